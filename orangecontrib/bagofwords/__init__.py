@@ -1,0 +1,6 @@
+"""Bag of words for Orange and scikit-learn. Importing this loads neither Orange nor Qt."""
+
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.transformer import BagOfWords
+
+__all__ = ["BagError", "BagOfWords"]

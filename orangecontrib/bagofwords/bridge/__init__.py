@@ -1,0 +1,1 @@
+"""Adapters between the engine and Orange's data classes. It knows no Qt."""

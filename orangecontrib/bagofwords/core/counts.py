@@ -1,0 +1,116 @@
+"""Counting terms, a batch of documents at a time."""
+
+from __future__ import annotations
+
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+import pyarrow as pa
+import scipy.sparse as sp
+
+from orangecontrib.bagofwords.core.sequences import offsets_of, strings
+from orangecontrib.bagofwords.core.terms import Document, TermRules
+
+#: Is told the share of work done. To cancel the work, it raises an exception.
+Progress = Callable[[float], None]
+
+#: A batch of single words holds this many characters, a tenth of a second's work; n-grams fewer.
+BATCH_CHARACTERS = 6_000_000
+_TOKEN_CHARACTERS = 6
+
+
+def no_progress(_share: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How often each document (a row) holds each term (a column)."""
+
+    matrix: sp.csc_matrix
+    terms: pa.Array
+
+    @property
+    def n_documents(self) -> int:
+        return self.matrix.shape[0]
+
+    @property
+    def documents(self) -> np.ndarray:
+        """For each term, the number of documents that hold it."""
+        return np.diff(self.matrix.indptr)
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        return self.matrix.T @ np.ones(self.n_documents, self.matrix.dtype)
+
+    def take(self, columns: np.ndarray) -> Counts:
+        return Counts(self.matrix[:, columns], self.terms.take(columns))
+
+
+class Counting:
+    """A count that can be interrupted, and goes on where it stopped when it is run again."""
+
+    def __init__(self, documents: Sequence[Document], rules: TermRules) -> None:
+        self._rules = rules
+        self._batches = deque(batches(documents, rules))
+        self._n_documents = len(documents)
+        self._n_done = 0
+        self._found: _Columns | Counts = _Columns()
+
+    def run(self, progress: Progress = no_progress) -> Counts:
+        if isinstance(self._found, _Columns):
+            while self._batches:
+                progress(self._n_done / self._n_documents)
+                sizes = self._rules.terms(self._batches[0])
+                for counts in [Counts(terms.count(), terms.items) for terms in sizes]:
+                    self._found.add(counts, self._n_done)
+                self._n_done += len(self._batches.popleft())
+            progress(1)
+            self._found = self._found.merged(self._n_documents)
+        return self._found
+
+
+def batches(documents: Sequence[Document], rules: TermRules) -> Iterator[list[Document]]:
+    """The documents in runs of limited size that are all text or all tokens."""
+    budget = BATCH_CHARACTERS // min(rules.ngram_range[1] + 2 * (rules.analyzer != "word"), 6)
+    for is_text, group in groupby(documents, str.__instancecheck__):
+        run = list(group)
+        sizes = np.fromiter(map(len, run), np.int64, len(run)) + 1
+        numbers = np.cumsum(sizes * (1 if is_text else _TOKEN_CHARACTERS)) // budget
+        cuts = [0, *(np.flatnonzero(np.diff(numbers)) + 1), len(run)]
+        yield from map(run.__getitem__, map(slice, cuts, cuts[1:]))
+
+
+class _Columns:
+    """Sparse columns side by side, in buffers that grow in place. A term may have several."""
+
+    def __init__(self) -> None:
+        self._counts, self._rows, self._sizes = array("i"), array("i"), array("i")
+        self._terms = [strings([])]
+
+    def add(self, counts: Counts, first_row: int) -> None:
+        for buffer, values in (
+            (self._counts, counts.matrix.data),
+            (self._rows, counts.matrix.indices + first_row),
+            (self._sizes, counts.documents),
+        ):
+            buffer.frombytes(values.astype(np.intc, copy=False).view(np.uint8))
+        self._terms.append(counts.terms)
+
+    def merged(self, n_documents: int) -> Counts:
+        encoded = pa.concat_arrays(self._terms).dictionary_encode()
+        columns, terms = encoded.indices.to_numpy(), encoded.dictionary
+        pa.default_memory_pool().release_unused()
+        counts, rows, sizes = map(np.asarray, (self._counts, self._rows, self._sizes))
+        apart = sp.csc_matrix((counts, rows, offsets_of(sizes)), (n_documents, len(columns)))
+        # Bring the columns of one term together, then forget the borders between them.
+        grouped = apart[:, np.argsort(columns, kind="stable")]
+        borders = grouped.indptr[offsets_of(np.bincount(columns))]
+        matrix = sp.csc_matrix((grouped.data, grouped.indices, borders), (n_documents, len(terms)))
+        matrix.sum_duplicates()  # tokens that hold spaces can spell one n-gram in two ways
+        return Counts(matrix, terms)

@@ -1,0 +1,154 @@
+"""The engine as a scikit-learn transformer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from orangecontrib.bagofwords.core.bag import Vectors
+from orangecontrib.bagofwords.core.counts import Counting
+from orangecontrib.bagofwords.core.errors import BagError, check_choice
+from orangecontrib.bagofwords.core.pruning import Threshold
+from orangecontrib.bagofwords.core.recipe import Recipe
+from orangecontrib.bagofwords.core.sequences import to_numpy
+from orangecontrib.bagofwords.core.terms import Document
+
+
+class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """Turns documents into a sparse matrix with one column for each term.
+
+    A document is a string, or a list of tokens that are used as they are. None and NaN are
+    empty documents. Parameters that scikit-learn's vectorizers have mean the same here;
+    doc/python.md describes them all.
+
+    >>> bag = BagOfWords()
+    >>> bag.fit_transform(["The owl sees the mouse.", "A mouse!"]).toarray()
+    array([[0., 1., 1., 1., 2.],
+           [1., 1., 0., 0., 0.]])
+    >>> bag.get_feature_names_out().tolist()
+    ['a', 'mouse', 'owl', 'sees', 'the']
+    """
+
+    def __init__(
+        self,
+        tf: str = "count",
+        df: str = "none",
+        norm: str | None = "none",
+        *,
+        k1: float = 1.5,
+        b: float = 0.75,
+        slope: float = 0.25,
+        lowercase: bool = True,
+        split_hyphens: bool = False,
+        strip_accents: bool | str | None = None,
+        drop_urls: bool = False,
+        drop_numbers: bool = False,
+        min_length: int = 1,
+        stop_words: str | Iterable[str] | None = None,
+        analyzer: str = "word",
+        ngram_range: tuple[int, int] = (1, 1),
+        exclude: Iterable[str] | None = None,
+        min_df: Threshold = 1,
+        max_df: Threshold = 1.0,
+        min_count: int = 1,
+        max_features: int | None = None,
+        vocabulary: Iterable[str] | Mapping[str, int] | None = None,
+        n_features: int | None = None,
+        order: str = "alphabetical",
+    ) -> None:
+        # scikit-learn wants each parameter stored unchanged under its own name.
+        parameters = dict(locals())
+        for name in self._get_param_names():
+            setattr(self, name, parameters[name])
+
+    def fit(self, X: Iterable[Document], y: object = None) -> BagOfWords:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Iterable[Document], y: object = None) -> sp.csr_matrix:
+        documents = _documents(X)
+        is_text = isinstance(next(filter(len, documents), ""), str)
+        recipe = _recipe(self.get_params()).resolved(
+            lambda entries: entries if is_text else [entry.split(" ") for entry in entries]
+        )
+        vectors = Vectors.fit(recipe, Counting(documents, recipe.terms).run())
+        if rule := vectors.emptying_rule:
+            raise BagError(str(vectors.why_all_zero()), rule)
+        self.bag_ = vectors.bag
+        return vectors.matrix
+
+    def transform(self, X: Iterable[Document]) -> sp.csr_matrix:
+        check_is_fitted(self)
+        return self.bag_.apply(Counting(_documents(X), self.bag_.recipe.terms).run()).matrix
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        check_is_fitted(self)
+        return to_numpy(self.bag_.vocabulary.names)
+
+    @property
+    def vocabulary_(self) -> dict[str, int]:
+        """The column of each term. Built on each use: keep it in a variable."""
+        return {term: column for column, term in enumerate(self.get_feature_names_out())}
+
+    @property
+    def idf_(self) -> np.ndarray:
+        """The document frequency weight of each column."""
+        check_is_fitted(self)
+        return self.bag_.weights.term_weights.copy()
+
+
+def _recipe(options: dict[str, Any]) -> Recipe:
+    """From the forms that scikit-learn allows to the one form that the engine takes."""
+    check_choice("strip_accents", options["strip_accents"], (None, False, True, "unicode"))
+    options["strip_accents"] = bool(options["strip_accents"])
+    options["norm"] = options["norm"] or "none"
+    if isinstance(options["ngram_range"], list):
+        options["ngram_range"] = tuple(options["ngram_range"])
+    if isinstance(options["stop_words"], str):
+        options["stop_language"], options["stop_words"] = options["stop_words"], None
+    vocabulary = options["vocabulary"]
+    if isinstance(vocabulary, Mapping):
+        if sorted(vocabulary.values()) != list(range(len(vocabulary))):
+            raise BagError("The columns in vocabulary must be 0, 1, 2, … with each used once.")
+        options["vocabulary"] = sorted(vocabulary, key=vocabulary.__getitem__)
+    for name in ("stop_words", "exclude", "vocabulary"):
+        words = options.pop(name)
+        if words is not None:
+            options[name] = _words(name, words)
+    return Recipe.from_options(options)
+
+
+def _words(name: str, given: Any) -> tuple[str, ...]:
+    words = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (None,)
+    if not all(isinstance(word, str) for word in words):
+        raise BagError(f"{name} must be a list of strings.")
+    return tuple(map(str, sorted(words) if isinstance(given, set | frozenset) else words))
+
+
+def _documents(given: Any) -> list[Document]:
+    if isinstance(given, str | bytes):
+        raise BagError("Expected a list of documents, not one string. Put it in a list.")
+    if hasattr(given, "columns") or getattr(given, "shape", ())[1:] == (1,):
+        raise BagError("Expected a list of documents, not a table. Select its column of text.")
+    documents = list(given)
+    if not set(map(type, documents)) <= {str, list, tuple}:
+        documents = [_document(number, value) for number, value in enumerate(documents)]
+    return documents
+
+
+def _document(number: int, value: Any) -> Document:
+    if isinstance(value, str | list | tuple):
+        return value
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    # The last is pandas.NA, which is not worth importing pandas for.
+    if value is None or (isinstance(value, float) and np.isnan(value)) or repr(value) == "<NA>":
+        return ""
+    raise BagError(
+        f"Document {number} is of type {type(value).__name__}, not a string or a list of tokens."
+    )
