@@ -104,7 +104,7 @@ def test_rules_about_words(options, text, expected):
 
 
 def test_rules_about_words_look_past_a_tag():
-    rules = TermRules(tagged=True, stop_words=("the",), min_length=2, drop_numbers=True)
+    rules = TermRules(tagged=True, stop_list=("the",), min_length=2, drop_numbers=True)
     tokens = ["the_DT", "a_DT", "12_CD", "big_dog_NN"]
     assert rules.wanted_words([tokens]).to_lists() == [["big_dog_NN"]]
 

@@ -143,5 +143,5 @@ def test_the_formula_reads_as_it_is_computed(options, formula):
 
 def test_the_legend_explains_just_the_letters_in_use():
     legend = Weighting("bm25", k1=2).legend()
-    assert [part.split(":")[0] for part in legend.split("; ")] == ["f", "L", "k1", "b"]
-    assert "k1: 2;" in legend
+    assert [part.split(" =")[0] for part in legend.split("; ")] == ["f", "L", "k1", "b"]
+    assert "k1 = 2;" in legend

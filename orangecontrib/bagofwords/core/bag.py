@@ -14,9 +14,9 @@ from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.pruning import RULES
 from orangecontrib.bagofwords.core.recipe import Recipe
-from orangecontrib.bagofwords.core.sequences import to_numpy
+from orangecontrib.bagofwords.core.sequences import is_in, to_numpy
 from orangecontrib.bagofwords.core.terms import TermRules
-from orangecontrib.bagofwords.core.vocabulary import Vocabulary
+from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Vocabulary
 from orangecontrib.bagofwords.core.weights import Weights
 
 #: Of what a saved model or a pickled corpus holds. Raise it, and migrate in `__setstate__`,
@@ -38,12 +38,22 @@ class FittedBag:
         matrix = self.weights.apply(counts.matrix.tocsr())
         return Vectors(self, matrix, counts.totals, counts.documents, {})
 
+    def share_outside(self, counts: Counts) -> float:
+        """The share of the running words that have no column, alone or in a listed phrase."""
+        rules, totals = self.recipe.terms, counts.totals
+        shortest, longest = rules.ngram_range
+        if rules.analyzer == "word" and longest > shortest:  # count each place in the text once
+            totals = totals * (to_numpy(pc.count_substring(counts.terms, " ")) < shortest)
+        outside = self.vocabulary.columns(counts.terms) == NO_COLUMN
+        outside &= ~is_in(counts.terms, rules.phrase_words or ())
+        return float(totals[outside].sum() / max(totals.sum(), 1))
+
     def digest(self) -> bytes:
         """Equal for two bags if they give the same values."""
         weights, names = self.weights, self.vocabulary.names
         hashed = self.recipe.columns.n_features is not None
         options = (
-            replace(self.recipe.terms, stop_language=None),
+            replace(self.recipe.terms, stop_language=None, stop_words=()),
             weights.weighting,
             weights.mean_length,
             weights.pivot,
@@ -113,7 +123,7 @@ class Vectors:
 
 def _narrowing(rules: TermRules) -> list[str]:
     in_force = {
-        "“Stop words”": bool(rules.stop_words),
+        "“Stop words”": bool(rules.stop_list),
         "“Drop numbers”": rules.drop_numbers,
         "“Drop URLs”": rules.words.drop_urls,
         "“Shortest word”": rules.min_length > 1,

@@ -28,6 +28,10 @@ def no_progress(_share: float) -> None:
     pass
 
 
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share: progress(start + share * (end - start))
+
+
 @dataclass(frozen=True)
 class Counts:
     """How often each document (a row) holds each term (a column)."""

@@ -41,7 +41,7 @@ class Recipe:
 
         A fitted bag keeps this form, so that it never depends on a later stop list.
         """
-        terms = replace(self.terms, stop_words=_stop_words(self.terms, prepare))
+        terms = replace(self.terms, stop_list=_stop_list(self.terms, prepare))
         entries = self.columns.vocabulary
         if entries is None:
             return replace(self, terms=terms)
@@ -58,7 +58,7 @@ class Recipe:
         return replace(self, terms=terms, columns=columns)
 
 
-def _stop_words(rules: TermRules, prepare: Prepare) -> tuple[str, ...]:
+def _stop_list(rules: TermRules, prepare: Prepare) -> tuple[str, ...]:
     def spelled(entries: Iterable[str]) -> list[list[str]]:
         words = rules.all_words(prepare(list(entries)))
         return words.to_lists(rules.untagged(words.items).to_numpy(zero_copy_only=False))

@@ -38,6 +38,8 @@ class TermRules:
     min_length: int = 1
     stop_language: str | None = None
     stop_words: tuple[str, ...] = ()
+    #: The two above, spelled as the documents' words are. `Recipe.resolved` fills this in.
+    stop_list: tuple[str, ...] = ()
     analyzer: str = "word"
     ngram_range: tuple[int, int] = (1, 1)
     #: Tokens end in a part-of-speech tag, which the rules about words look past.
@@ -77,8 +79,8 @@ class TermRules:
         words = self.all_words(documents)
         items = self.untagged(words.items)
         wanted = to_numpy(pc.utf8_length(items)) >= self.min_length
-        if self.stop_words:
-            wanted &= ~is_in(items, self.stop_words)
+        if self.stop_list:
+            wanted &= ~is_in(items, self.stop_list)
         if self.drop_numbers:
             wanted &= ~to_numpy(pc.match_substring_regex(items, r"^[^\pL]*\pN[^\pL]*$"))
         return words.keep(wanted)

@@ -59,7 +59,7 @@ class Weighting:
         """What the letters in the formula stand for."""
         meanings = SYMBOLS | {name: f"{getattr(self, name):g}" for name in ("k1", "b", "slope")}
         used = set(re.findall(r"[A-Za-z]\w*", self.formula().removeprefix("w = "), re.ASCII))
-        return "; ".join(f"{name}: {text}" for name, text in meanings.items() if name in used)
+        return "; ".join(f"{name} = {text}" for name, text in meanings.items() if name in used)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,188 @@
+"""Making the widget's outputs, and keeping what the next request can use again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, TypeVar
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Table, Variable
+
+from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of, term_value
+from orangecontrib.bagofwords.bridge.corpus import BagCorpus
+from orangecontrib.bagofwords.bridge.listing import Listing
+from orangecontrib.bagofwords.bridge.request import Request
+from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSource
+from orangecontrib.bagofwords.bridge.texts import is_term
+from orangecontrib.bagofwords.bridge.word_tables import WordList
+from orangecontrib.bagofwords.core.bag import Vectors
+from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress, part_of
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.recipe import Recipe
+from orangecontrib.bagofwords.core.terms import Document, TermRules
+from orangecontrib.text import Corpus
+
+#: Orange needs about 700 bytes for each column, and 8 for each cell of a dense table.
+MOST_COLUMNS = 2_000_000
+MOST_DENSE_CELLS = 50_000_000
+
+Kept = TypeVar("Kept")
+
+
+@dataclass(frozen=True)
+class Result:
+    request: Request
+    bag: TableBag
+    vectors: Vectors
+    listing: Listing
+    terms: Table
+    #: None if it would be too large, which `refusal` then explains.
+    corpus: BagCorpus | None
+    refusal: str | None
+    word_list: WordList | None
+    #: With a Vocabulary or a Reference: the share of the running words that it does not hold.
+    share_outside: float | None
+
+    @property
+    def can_exclude(self) -> bool:
+        return self.request.reference is None and not self.bag.fitted.recipe.columns.n_features
+
+
+class Builder:
+    """Serves the requests about one table, from one thread at a time."""
+
+    def __init__(self, data: Table) -> None:
+        self.data = data
+        self._kept: dict[str, tuple[Any, Any]] = {}
+
+    def build(self, request: Request, progress: Progress = no_progress) -> Result:
+        word_list, counting = None, part_of(progress, 0, 0.6)
+        if request.reference is not None:
+            bag = _bag_of_reference(request.reference)
+            counts = self._count(bag.source, bag.fitted.recipe.terms, counting)
+            vectors, excluded = bag.fitted.apply(counts), ()
+        else:
+            if request.vocabulary is not None:
+                word_list = WordList.of(request.vocabulary)
+            source = self._source(request)
+            recipe = self._recipe(request, source, word_list)
+            counts = self._count(source, recipe.terms, counting)
+            vectors, excluded = Vectors.fit(recipe, counts), recipe.columns.exclude
+            bag = TableBag(source, vectors.bag)
+        progress(0.65)
+        listing = Listing.of(vectors, counts, excluded)
+        is_given = word_list is not None or request.reference is not None
+        outside = bag.fitted.share_outside(counts) if is_given else None
+        refusal = _refusal(vectors.matrix.shape, request.options.get("dense", False))
+        corpus = None if refusal else self._corpus(request, bag, vectors, part_of(progress, 0.7, 1))
+        return Result(
+            request, bag, vectors, listing, listing.table(), corpus, refusal, word_list, outside
+        )
+
+    def _keep(self, stage: str, key: object, make: Callable[[], Kept]) -> Kept:
+        """The stage's last result if it was made for an equal key, else a new one."""
+        if stage not in self._kept or self._kept[stage][0] != key:
+            self._kept.pop(stage, None)
+            self._kept[stage] = key, make()
+        return self._kept[stage][1]
+
+    def _source(self, request: Request) -> Source:
+        request.check_source()
+        if not request.uses_counts():
+            return self._keep("source", "text", lambda: TextSource.of(self.data))
+        for value in filter(None, map(term_value, self.data.domain.attributes)):
+            if not (weighting := value.compute_shared.fitted.recipe.weighting).is_count:
+                raise BagError(f"The columns are already weighted ({weighting.formula()}).")
+        return self._keep("source", "counts", lambda: CountSource.of(self.data))
+
+    def _recipe(self, request: Request, source: Source, word_list: WordList | None) -> Recipe:
+        options = request.recipe_options()
+        if word_list:
+            options["vocabulary"] = word_list.entries
+        if isinstance(source, TextSource):
+            options.setdefault("ngram_range", source.preprocessing.ngram_range)
+            options["tagged"] = source.preprocessing.tagged
+
+        def prepare(entries: list[str]) -> list[Document]:
+            if isinstance(source, CountSource):
+                return [[entry.strip()] for entry in entries]
+            steps = source.preprocessing
+            tokens = self._tokens(source) if steps.makes_tokens else ()
+            return steps.entries(entries, tokens)
+
+        recipe = Recipe.from_options(options)
+        key = source, recipe.terms, recipe.columns.vocabulary
+        resolved = self._keep("word lists", key, lambda: recipe.resolved(prepare))
+        columns = replace(recipe.columns, vocabulary=resolved.columns.vocabulary)
+        return Recipe(resolved.terms, columns, recipe.weighting)
+
+    def _documents(self, source: TextSource, progress: Progress = no_progress) -> list[Document]:
+        return self._keep("documents", source, lambda: source.documents(self.data, progress))
+
+    def _tokens(self, source: TextSource) -> set[str]:
+        return self._keep("tokens", source, lambda: set(chain(*self._documents(source))))
+
+    def _count(self, source: Source, rules: TermRules, progress: Progress) -> Counts:
+        if isinstance(source, CountSource):
+            return self._keep("counts", source, lambda: source.count(self.data, rules))
+        documents = self._documents(source, part_of(progress, 0, 0.3))
+        counting = self._keep("counts", (source, rules), lambda: Counting(documents, rules))
+        return counting.run(part_of(progress, 0.3, 1))
+
+    def _corpus(
+        self, request: Request, bag: TableBag, vectors: Vectors, progress: Progress
+    ) -> BagCorpus:
+        data, dense = self.data, request.options.get("dense", False)
+        kept = _other_features(data, bag.source)
+        features = [data.domain.attributes[index] for index in kept]
+        # With the reference's names too, a term gives way just as it did there.
+        tables = [data] if request.reference is None else [data, request.reference]
+        taken = {v.name for table in tables for v in _other_columns(table, bag.source)}
+        features += bag.variables(taken, request.options.get("hidden", True), not dense, progress)
+        matrix = vectors.matrix
+        if kept:
+            matrix = sp.hstack([sp.csr_matrix(data.X[:, kept]), matrix], "csr", dtype=float)
+        corpus = BagCorpus.with_features(data, features, matrix.toarray() if dense else matrix)
+        has_tokens = isinstance(data, Corpus) and data.has_tokens()
+        corpus.mark_as_bagged(
+            self._keep("types", None, data.count_unique_tokens) if has_tokens else None
+        )
+        return corpus
+
+
+def _bag_of_reference(reference: Table) -> TableBag:
+    bags = bags_of(reference.domain.attributes)
+    if len(bags) != 1:
+        found = "the term columns of several" if bags else "no term columns from one"
+        raise BagError(
+            f"The Reference must be the output of one Bag of Words of this add-on; it has {found}."
+        )
+    return bags[0]
+
+
+def _other_features(table: Table, source: Source) -> list[int]:
+    """The features that the new columns do not replace."""
+    counted = {v.name for v in source.variables} if isinstance(source, CountSource) else ()
+    features = table.domain.attributes
+    return [i for i, v in enumerate(features) if not is_term(v) and v.name not in counted]
+
+
+def _other_columns(table: Table, source: Source) -> list[Variable]:
+    domain = table.domain
+    features = [domain.attributes[index] for index in _other_features(table, source)]
+    return [*features, *domain.class_vars, *domain.metas]
+
+
+def _refusal(shape: tuple[int, int], dense: bool) -> str | None:
+    advice = "Prune the vocabulary, for example with Least documents or Top terms."
+    if shape[1] > MOST_COLUMNS:
+        return f"{shape[1]:,} terms are more than the {MOST_COLUMNS:,} a corpus can have. {advice}"
+    if dense and np.prod(shape, dtype=np.int64) > MOST_DENSE_CELLS:
+        return (
+            f"A dense table of {shape[0]:,} × {shape[1]:,} cells is more than the "
+            f"{MOST_DENSE_CELLS:,} allowed. {advice}"
+        )
+    return None

@@ -1,0 +1,147 @@
+"""A fitted bag as Orange variables, which know how to compute themselves for new documents."""
+
+from __future__ import annotations
+
+import gc
+import hashlib
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import ContinuousVariable, Instance, Table, Variable
+from Orange.data.util import SharedComputeValue
+from Orange.preprocess.transformation import Transformation
+
+from orangecontrib.bagofwords.bridge.sources import Source
+from orangecontrib.bagofwords.core.bag import FittedBag
+from orangecontrib.bagofwords.core.counts import Progress, no_progress
+
+
+class TableBag:
+    """A fitted bag with its source of counts: the one computation behind all its columns."""
+
+    _last_row: tuple[object, np.ndarray] | None = None
+
+    def __init__(self, source: Source, fitted: FittedBag) -> None:
+        self.source = source
+        self.fitted = fitted
+        # Orange hashes and compares this once for each column, so both must be trivial.
+        digest = hashlib.sha256(fitted.digest() + source.identity().encode()).digest()
+        self.key = int.from_bytes(digest[:16])
+
+    def matrix(self, table: Table) -> sp.csr_matrix:
+        return self.fitted.apply(self.source.count(table, self.fitted.recipe.terms)).matrix
+
+    def row(self, instance: Instance) -> np.ndarray:
+        """Orange converts an instance by asking each column in turn, so the last one is kept."""
+        values = (id(instance.domain), instance.x.tobytes(), repr(instance.metas.tolist()))
+        last = self._last_row
+        if last is None or last[0] != values:
+            table = Table.from_list(instance.domain, [instance])
+            last = self._last_row = values, self.matrix(table).toarray()[0]
+        return last[1]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_last_row"}
+
+    def __call__(self, table: Table) -> ColumnCutter:
+        return ColumnCutter(self.matrix(table).tocsc())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TableBag) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def variables(
+        self, taken: Collection[str], hidden: bool, sparse: bool, progress: Progress = no_progress
+    ) -> list[ContinuousVariable]:
+        """One for each column. A term whose name is `taken` gives way."""
+        names = _unique(self.fitted.vocabulary.names.to_pylist(), taken)
+        attributes = {"bow-feature": True, "skip-normalization": True, "hidden": hidden}
+        variables = []
+        # None of these objects is garbage; looking for some takes twice as long as making them.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            for column, name in enumerate(names):
+                if column % 10_000 == 0:
+                    progress(column / len(names))
+                variable = ContinuousVariable(name, None, TermValue(self, column), sparse=sparse)
+                variable.attributes = attributes.copy()
+                variables.append(variable)
+        finally:
+            if was_collecting:
+                gc.enable()
+        return variables
+
+
+class ColumnCutter:
+    """Hands out the columns of a matrix ten times as fast as SciPy's checked slicing."""
+
+    def __init__(self, matrix: sp.csc_matrix) -> None:
+        self._matrix = matrix
+        self._borders = matrix.indptr.tolist()
+        self._empty = sp.csc_matrix((matrix.shape[0], 1))
+
+    def column(self, index: int) -> sp.csc_matrix:
+        start, end = self._borders[index : index + 2]
+        column = object.__new__(sp.csc_matrix)
+        vars(column).update(vars(self._empty))
+        column.data = self._matrix.data[start:end]
+        column.indices = self._matrix.indices[start:end]
+        column.indptr = np.array((0, end - start), column.indices.dtype)
+        return column
+
+
+class TermValue(SharedComputeValue):
+    """The value of one column of a bag."""
+
+    variable = None
+
+    def __init__(self, bag: TableBag, column: int) -> None:
+        # The base class's constructor would check the same bag again for each column.
+        self.compute_shared = bag
+        self.column = column
+
+    def __call__(self, data: Table | Instance, shared_data: ColumnCutter | None = None) -> Any:
+        if shared_data is not None:
+            return shared_data.column(self.column)
+        if isinstance(data, Instance):
+            return self.compute_shared.row(data)[self.column]
+        return self.compute_shared.matrix(data)[:, self.column].toarray().ravel()
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, TermValue)
+            and self.column == other.column
+            and self.compute_shared.key == other.compute_shared.key
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.compute_shared.key, self.column))
+
+
+def term_value(variable: Variable) -> TermValue | None:
+    """The column of one of our bags that this variable is, or is a scaled or renamed form of."""
+    value = variable.compute_value
+    while isinstance(value, Transformation):
+        value = value.variable.compute_value
+    return value if isinstance(value, TermValue) else None
+
+
+def bags_of(variables: Iterable[Variable]) -> list[TableBag]:
+    values = filter(None, map(term_value, variables))
+    return list({value.compute_shared.key: value.compute_shared for value in values}.values())
+
+
+def _unique(names: list[str], taken: Collection[str]) -> list[str]:
+    used = {*names, *taken}
+    for name in sorted(set(taken).intersection(names)):
+        new = name
+        while new in used:
+            new += " (term)"
+        used.add(new)
+        names[names.index(name)] = new
+    return names

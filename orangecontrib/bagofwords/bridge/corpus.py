@@ -1,0 +1,177 @@
+"""The corpus that Bag of Words sends: Orange3-Text's, with quick answers about many columns."""
+
+from __future__ import annotations
+
+import copy
+import operator
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Domain, Storage, Table, Variable
+
+from orangecontrib.bagofwords.bridge.columns import bags_of
+from orangecontrib.bagofwords.bridge.conversion import convert
+from orangecontrib.bagofwords.bridge.preprocessing import TermsAsTokens
+from orangecontrib.bagofwords.bridge.statistics import ColumnIndex, contingencies
+from orangecontrib.bagofwords.bridge.term_lists import term_lists
+from orangecontrib.bagofwords.bridge.texts import text_variables
+from orangecontrib.text import Corpus
+
+_CACHES = ("_index", "_counted_types", "_X_density")
+
+
+class BagCorpus(Corpus):
+    """Gives the results of a plain Corpus. Orange keeps a table's class through conversions and
+    row selections, so the overrides reach every learner and widget downstream.
+    """
+
+    _index: ColumnIndex | None = None
+    #: Some tokens and the number of distinct ones, which the canvas asks for on the GUI thread.
+    _counted_types: tuple[np.ndarray, int] | None = None
+    #: How many preprocessing steps the corpus had been through when it got its term columns.
+    _steps_before_bag: int | None = None
+
+    @classmethod
+    def with_features(cls, table: Table, features: Sequence[Variable], matrix: Any) -> BagCorpus:
+        """A copy of the table with other features. Corpus's own constructors would renumber
+        the rows, or write on variables that they share with the table.
+        """
+        domain = table.domain
+        return cls._copy_of(table, Domain(features, domain.class_vars, domain.metas), matrix)
+
+    @classmethod
+    def _copy_of(cls, table: Table, domain: Domain, matrix: Any) -> BagCorpus:
+        corpus = cls()
+        like = table if isinstance(table, Corpus) else Corpus.from_table(Domain([]), table)
+        state = vars(like).items()
+        vars(corpus).update({k: v for k, v in state if k not in (*_CACHES, "_unlocked")})
+        with corpus.unlocked_reference():
+            corpus.X = matrix
+            corpus.Y, corpus.metas, corpus.W = table.Y.copy(), table.metas.copy(), table.W.copy()
+        corpus.domain, corpus.ids = domain, table.ids.copy()
+        corpus.attributes = copy.deepcopy(like.attributes)
+        corpus.text_features = text_variables(table)
+        corpus.used_preprocessor = like.used_preprocessor  # the setter copies the list
+        if like is not table:
+            corpus._set_unique_titles()
+        return corpus
+
+    def mark_as_bagged(self, n_types: int | None) -> None:
+        """Note that the term columns stand for the present tokens, of which n_types differ."""
+        self._steps_before_bag = len(self.used_preprocessor.preprocessors)
+        self._counted_types = None if n_types is None else (self._tokens, n_types)
+
+    # Conversions
+
+    @classmethod
+    def from_table(cls, domain: Domain, source: Table, row_indices: Any = ...) -> BagCorpus:
+        # A transformation asks for its one column, and relies on the caches in Orange's code.
+        if len(domain.attributes) < 2:
+            corpus = super().from_table(domain, source, row_indices)
+        else:
+            if row_indices is not ...:
+                source = source[list(row_indices) if type(row_indices) is tuple else row_indices]
+            frame, others = source, domain.class_vars + domain.metas
+            if not (
+                isinstance(source, Corpus)
+                and len(domain.class_vars) == len(source.domain.class_vars)
+                and _identical(others, source.domain.class_vars + source.domain.metas)
+            ):
+                frame = super().from_table(Domain([], domain.class_vars, domain.metas), source)
+            corpus = cls._copy_of(frame, domain, convert(domain.attributes, source))
+            Corpus.retain_preprocessing(source, corpus)
+        corpus._steps_before_bag = getattr(source, "_steps_before_bag", None)
+        return corpus
+
+    @classmethod
+    def from_table_rows(cls, source: Table, row_indices: Any) -> BagCorpus:
+        corpus = super().from_table_rows(source, row_indices)
+        if isinstance(source, Corpus):  # Corpus would lose the tokens here
+            Corpus.retain_preprocessing(source, corpus, np.arange(len(source))[row_indices])
+        corpus._steps_before_bag = getattr(source, "_steps_before_bag", None)
+        return corpus
+
+    def extend_attributes(self, *args: Any, **kwargs: Any) -> BagCorpus:
+        extended = super().extend_attributes(*args, **kwargs)
+        corpus = self._copy_of(extended, extended.domain, extended.X)
+        corpus.ids = self.ids.copy()
+        # Topic Modelling extends the corpus, then looks for its topics' terms in the tokens.
+        if (terms := self._terms()) is not None:
+            corpus._tokens = np.fromiter(terms, object, len(self))
+            corpus.ngram_range, corpus.pos_tags = (1, 1), None
+            corpus.used_preprocessor = TermsAsTokens()
+        return corpus
+
+    # Statistics
+
+    def _compute_distributions(self, columns: Any = None) -> list[tuple[np.ndarray, float]]:
+        if not (self._index and self._index.fits(self)):
+            self._index = ColumnIndex(self) if len(self) and ColumnIndex.suits(self.X) else None
+        if (index := self._index) is None:
+            return super()._compute_distributions(columns)
+        found: list[Any] = []
+        rest = {}
+        for wanted in self.domain.variables if columns is None else columns:
+            variable = wanted if isinstance(wanted, Variable) else self.domain[wanted]
+            if (values := index.distribution(self, variable)) is None:
+                rest[len(found)] = variable
+            found.append((values, 0.0))
+        if rest:
+            for place, answer in zip(
+                rest, super()._compute_distributions(rest.values()), strict=True
+            ):
+                found[place] = answer
+        return found
+
+    def _compute_contingency(self, col_vars: Any = None, row_var: Any = None) -> list[Any]:
+        domain = self.domain
+        by = domain.class_var if row_var is None else domain[row_var]
+        if by is None or not by.is_discrete or not ColumnIndex.suits(self.X):
+            return super()._compute_contingency(col_vars, row_var)
+        features = domain.attributes
+        everything = range(len(domain.variables))
+        columns = everything if col_vars is None else list(map(domain.index, col_vars))
+        found: dict[int, Any] = {}
+        if ours := [c for c in columns if 0 <= c < len(features) and features[c].is_discrete]:
+            n_values = np.array([len(features[column].values) for column in ours])
+            weights = self.W if self.has_weights() else None
+            classes = self.Y if by is domain.class_var else self.get_column(by)
+            tables = contingencies(self.X[:, ours], n_values, classes, len(by.values), weights)
+            found.update(zip(ours, tables, strict=True))
+        if rest := [column for column in columns if column not in found]:
+            found.update(zip(rest, super()._compute_contingency(rest, row_var), strict=True))
+        return [found[column] for column in columns]
+
+    def X_density(self) -> int:
+        # Data Table leaves out the numbers of a matrix that it is told has only ones.
+        return Storage.SPARSE if sp.issparse(self.X) else Storage.DENSE
+
+    # Tokens
+
+    def ngrams_iterator(
+        self, join_with: str | None = Corpus.NGRAMS_SEPARATOR, include_postags: bool = False
+    ) -> Iterator[list[Any]]:
+        """The terms that have a value. Topic Modelling pairs these with the columns by name."""
+        terms = self._terms() if join_with == self.NGRAMS_SEPARATOR else None
+        return super().ngrams_iterator(join_with, include_postags) if terms is None else terms
+
+    def count_unique_tokens(self) -> int:
+        if self._counted_types and self._counted_types[0] is self._tokens:
+            return self._counted_types[1]
+        return super().count_unique_tokens()
+
+    def _terms(self) -> Iterator[list[str]] | None:
+        """None without term columns, or if the text has been preprocessed again since."""
+        if self._steps_before_bag not in (None, len(self.used_preprocessor.preprocessors)):
+            return None
+        bags = bags_of(self.domain.attributes)
+        return term_lists(self, bags[0]) if len(bags) == 1 else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in super().__getstate__().items() if k not in _CACHES}
+
+
+def _identical(first: Sequence[Variable], second: Sequence[Variable]) -> bool:
+    return len(first) == len(second) and all(map(operator.is_, first, second))

@@ -1,0 +1,105 @@
+"""Where a bag gets its counts: from text columns, or from columns that already hold counts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Domain, Table, Variable
+
+from orangecontrib.bagofwords.bridge.preprocessing import Preprocessing
+from orangecontrib.bagofwords.bridge.texts import is_term, read_texts, text_variables
+from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.sequences import strings
+from orangecontrib.bagofwords.core.terms import Document, TermRules
+
+
+@dataclass(frozen=True, eq=False)
+class TextSource:
+    variables: tuple[Variable, ...]
+    preprocessing: Preprocessing
+
+    @classmethod
+    def of(cls, table: Table) -> TextSource:
+        variables = tuple(text_variables(table))
+        if not variables:
+            raise BagError("The data has no text. Choose a text feature in the Corpus widget.")
+        return cls(variables, Preprocessing.of(table))
+
+    def documents(self, table: Table, progress: Progress = no_progress) -> list[Document]:
+        texts = read_texts(table, self.variables)
+        if [v.name for v in text_variables(table)] == [v.name for v in self.variables]:
+            return self.preprocessing.documents(table, texts, progress)
+        return self.preprocessing.apply(texts, progress)
+
+    def count(self, table: Table, rules: TermRules) -> Counts:
+        return Counting(self.documents(table), rules).run()
+
+    def identity(self) -> str:
+        steps = self.preprocessing
+        return repr(([v.name for v in self.variables], steps.makes_tokens, steps.fingerprint))
+
+    def describe(self) -> str:
+        columns = " and ".join(f"“{variable.name}”" for variable in self.variables)
+        steps = ", ".join(map(str, self.preprocessing.steps))
+        if self.preprocessing.makes_tokens:
+            return f"Tokens of {columns} from Preprocess Text" + (steps and f" ({steps})")
+        return f"Raw text of {columns}" + (steps and f", after {steps}")
+
+
+@dataclass(frozen=True, eq=False)
+class CountSource:
+    variables: tuple[Variable, ...]
+
+    @classmethod
+    def of(cls, table: Table) -> CountSource:
+        variables = tuple(count_variables(table))
+        if not variables:
+            raise BagError("The data has no numeric features to take counts from.")
+        return cls(variables)
+
+    def count(self, table: Table, rules: TermRules) -> Counts:
+        """The columns with the names that were fitted on. A term without one does not occur."""
+        first = self.variables[0]
+        if first.compute_value is not None and first not in table.domain:
+            table = Table.from_table(Domain(self.variables), table)
+        names = {variable.name for variable in self.variables}
+        found = {
+            index: variable.name
+            for index, variable in enumerate(table.domain.attributes)
+            if variable.is_continuous and variable.name in names
+        }
+        if not found:
+            raise BagError(
+                f"The data has none of the columns of counts, such as “{first.name}”, "
+                "that the bag of words was made from."
+            )
+        matrix = sp.csc_matrix(table.X[:, list(found)])
+        matrix.eliminate_zeros()
+        terms = strings(found.values())
+        for wrong, what in (
+            (np.isnan(matrix.data), "a missing value; Impute can replace those with 0"),
+            (matrix.data < 0, "a negative value"),
+            (matrix.data != np.floor(matrix.data), "a fraction, so it is already weighted"),
+        ):
+            if wrong.any():
+                column = np.searchsorted(matrix.indptr, wrong.argmax(), "right") - 1
+                raise BagError(f"“{terms[column]}” is not a column of counts: it has {what}.")
+        return Counts(matrix.astype(np.int64), terms)
+
+    def identity(self) -> str:
+        return "counts"
+
+    def describe(self) -> str:
+        return f"Counts in {len(self.variables):,} numeric columns"
+
+
+Source = TextSource | CountSource
+
+
+def count_variables(table: Table) -> list[Variable]:
+    """The columns of an earlier bag of words if there are any, else all numeric features."""
+    numeric = [v for v in table.domain.attributes if v.is_continuous and not v.is_time]
+    return list(filter(is_term, numeric)) or numeric

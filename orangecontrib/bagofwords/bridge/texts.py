@@ -1,0 +1,51 @@
+"""Reading the text of documents from an Orange table."""
+
+from collections.abc import Sequence
+
+from Orange.data import Table, Variable
+
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.text import Corpus
+
+
+def text_variables(table: Table) -> list[Variable]:
+    """A corpus's text features, or the ones that a corpus made of this table would have."""
+    if isinstance(table, Corpus):
+        return list(table.text_features)
+    strings = [variable for variable in table.domain.metas if variable.is_string]
+    marked = [v for v in strings if v.attributes.get("include") in (True, "True")]
+    return marked or strings[:1]
+
+
+def read_texts(table: Table, variables: Sequence[Variable]) -> list[str]:
+    """The text of each row. A missing value is no text, where Orange3-Text would write "?"."""
+    columns = [read_column(table, variable) for variable in variables]
+    if len(columns) == 1:
+        return columns[0]
+    return [" ".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
+
+
+def read_column(table: Table, wanted: Variable) -> list[str]:
+    """The column of that name, whatever type it was loaded as, or else its computed values."""
+    domain = table.domain
+    # By position: a look-up by name would make the domain hash every term column.
+    metas = zip(range(-1, -len(domain.metas) - 1, -1), domain.metas, strict=True)
+    for index, variable in (*metas, *enumerate(domain.variables)):
+        if variable.name == wanted.name and not is_term(variable):
+            values = table.metas[:, -1 - index] if variable.is_string else table.get_column(index)
+            break
+    else:
+        # Such as a column that was renamed on its way to Bag of Words.
+        variable, origin = wanted, getattr(wanted.compute_value, "variable", None)
+        if wanted.compute_value is None or (origin is not None and origin not in domain):
+            raise BagError(
+                f"The data has no column “{wanted.name}”, which the bag of words was made from."
+            )
+        values = table.get_column(wanted)
+    texts = [v if type(v) is str else variable.str_val(v) for v in values.tolist()]
+    return ["" if text == "?" else text for text in texts] if "?" in texts else texts
+
+
+def is_term(variable: Variable) -> bool:
+    """Whether a Bag of Words, ours or Orange3-Text's, made this column."""
+    return bool(variable.attributes.get("bow-feature"))

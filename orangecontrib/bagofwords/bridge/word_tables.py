@@ -1,0 +1,39 @@
+"""Reading a list of words from a table."""
+
+from dataclasses import dataclass
+
+from Orange.data import Table
+
+from orangecontrib.bagofwords.bridge.texts import read_column
+from orangecontrib.bagofwords.core.errors import BagError
+
+_USUAL_HEADINGS = ("word", "term", "keyword", "token", "phrase", "vocabulary")
+
+
+@dataclass(frozen=True)
+class WordList:
+    entries: tuple[str, ...]
+    column: str
+    #: File takes the first line of a bare list for its heading.
+    heading_may_be_entry: bool
+
+    @classmethod
+    def of(cls, table: Table) -> "WordList":
+        # File loads a short list, or one with repeats, as a categorical column.
+        textual = [v for v in table.domain if v.is_string]
+        textual = textual or [v for v in table.domain if v.is_discrete]
+        marked = [v for v in textual if v.attributes.get("type") == "words"]
+        named = [v for v in textual if v.name.strip().lower().removesuffix("s") in _USUAL_HEADINGS]
+        candidates = marked or named or textual
+        if not candidates:
+            raise BagError("The Vocabulary table has no column of words.")
+        if len(candidates) > 1:
+            names = " or ".join(f"“{variable.name}”" for variable in candidates[:3])
+            raise BagError(
+                f"The words of the Vocabulary table could be in {names}. "
+                "Name the right column “Words”, or remove the others with Select Columns."
+            )
+        entries = tuple(filter(str.strip, read_column(table, candidates[0])))
+        if not entries:
+            raise BagError(f"The column “{candidates[0].name}” of the Vocabulary table is empty.")
+        return cls(entries, candidates[0].name, not (marked or named) and len(table.domain) == 1)

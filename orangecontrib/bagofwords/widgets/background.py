@@ -1,0 +1,44 @@
+"""The one way in which our widgets do long work."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+
+from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.core.errors import BagError
+
+
+class Cancelled(BaseException):
+    """Ends a task. It is no Exception, so that no handler on its way takes it for a failure."""
+
+
+class BackgroundMixin(ConcurrentWidgetMixin):
+    """Runs one task at a time off the GUI thread, and reports to `on_done` or `on_failed`."""
+
+    def run_in_background(self, work: Callable[[Progress], Any]) -> None:
+        def task(state: TaskState) -> Any:
+            def progress(share: float) -> None:
+                if state.is_interruption_requested():
+                    raise Cancelled
+                state.set_progress_value(100 * share)
+
+            return work(progress)
+
+        self.start(task)
+
+    def on_failed(self, message: str) -> None:
+        raise NotImplementedError
+
+    def on_exception(self, ex: Exception) -> None:
+        if isinstance(ex, BagError):
+            self.on_failed(str(ex))
+        elif isinstance(ex, MemoryError):
+            self.on_failed("There is not enough memory for this data.")
+        else:
+            logging.getLogger(__name__).error("Background task failed", exc_info=ex)
+            self.on_failed(f"{type(ex).__name__}: {ex}")
+
+    def on_partial_result(self, result: Any) -> None:
+        """No task sends any."""
