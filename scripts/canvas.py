@@ -5,6 +5,7 @@ import time
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from AnyQt.QtCore import QEventLoop, QTimer
@@ -15,6 +16,8 @@ from orangecanvas.registry import WidgetRegistry
 from orangecanvas.scheme import SchemeNode
 from orangecanvas.scheme.link import compatible_channels
 from orangecanvas.utils import name_lookup
+from orangewidget.tests.base import WidgetTest
+from orangewidget.utils.signals import LazyValue
 
 import orangecontrib.bagofwords.tutorials
 
@@ -56,6 +59,8 @@ class Workflow:
         return self
 
     def __exit__(self, *_error: object) -> None:
+        for node in self.scheme.nodes:  # or the next workflow's widgets would inherit these
+            self.scheme.widget_for_node(node).saveSettings = lambda: None
         self.scheme.clear()
         pause(1)
         sys.excepthook = self._excepthook
@@ -73,8 +78,9 @@ class Workflow:
         wanted = widget or title
         matches = [w for w in registry().widgets() if wanted in (w.name, w.qualified_name)]
         chosen = max(matches, key=lambda match: ".bagofwords." in match.qualified_name)
-        version = name_lookup(chosen.qualified_name).settings_version
-        properties = {"__version__": version, **settings}
+        widget_class = name_lookup(chosen.qualified_name)
+        WidgetTest.reset_default_settings(widget_class)  # Orange keeps the last values in memory
+        properties = {"__version__": widget_class.settings_version, **settings}
         self.scheme.add_node(SchemeNode(chosen, title, at, properties))
         return self[title]
 
@@ -94,6 +100,13 @@ class Workflow:
     def chain(self, *titles: str) -> None:
         for source, sink in pairwise(titles):
             self.link(source, sink)
+
+    def output(self, title: str, channel: str) -> Any:
+        """What the widget has sent."""
+        node = self.node(title)
+        link = SimpleNamespace(source_node=node, source_channel=node.output_channel(channel))
+        value = next(iter(self.scheme.signal_manager.link_contents(link).values()), None)
+        return value.get_value() if LazyValue.is_lazy(value) else value
 
     def run(self, timeout: float = 120) -> float:
         """Wait until no widget has work left; raise what one raised. Returns the seconds taken."""

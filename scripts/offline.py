@@ -1,20 +1,33 @@
 """Lets tests, benchmarks and the demo run Orange without a display or a network."""
 
 import os
+from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
+
+_SETTINGS = TemporaryDirectory()
+
+
+def allow_root() -> None:
+    """Qt's web views refuse to start as root, as in a container, unless their sandbox is off."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        os.environ.setdefault("QTWEBENGINE_DISABLE_SANDBOX", "1")
 
 
 def prepare() -> None:
     """Call this before anything imports Qt or Orange3-Text."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("QT_QUICK_BACKEND", "software")
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root
-    os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu" + " --no-sandbox" * is_root)
+    os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu")
+    allow_root()
 
     import AnyQt.QtWebEngineWidgets  # noqa: F401 - Qt wants it before the application exists
     import nltk
     import requests
     import serverfiles
+    from orangewidget.settings import set_widget_settings_dir_components
+
+    # Widgets must start from their defaults, not from what the user last chose in Orange.
+    set_widget_settings_dir_components(_SETTINGS.name, "")
 
     def no_server(*_args: Any, **_kwargs: Any) -> NoReturn:
         raise requests.ConnectionError("offline")

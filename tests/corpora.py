@@ -2,12 +2,12 @@
 
 import numpy as np
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table
-
-from orangecontrib.bagofwords.bridge.builder import Builder
-from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.text import Corpus
 from orangecontrib.text.preprocess import PreprocessorList
 from orangecontrib.text.tag import POSTagger
+
+from orangecontrib.bagofwords.bridge.builder import Builder
+from orangecontrib.bagofwords.bridge.request import Request
 from tests.support import named_rows
 
 PETS = [

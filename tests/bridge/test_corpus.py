@@ -21,10 +21,10 @@ from Orange.evaluation import CrossValidation
 from Orange.preprocess import Continuize, Discretize, Impute, Normalize, Scale, SklImpute
 from Orange.preprocess.discretize import EqualWidth
 from Orange.preprocess.transformation import Normalizer, Transformation
-
-from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from orangecontrib.text import Corpus
 from orangecontrib.text.preprocess import RegexpTokenizer
+
+from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from tests.corpora import bag, make_corpus, plain, preprocess
 from tests.support import WORDS, dense
 

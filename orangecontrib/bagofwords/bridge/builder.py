@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import Table, Variable
+from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of, term_value
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
@@ -23,7 +24,6 @@ from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.recipe import Recipe
 from orangecontrib.bagofwords.core.terms import Document, TermRules
-from orangecontrib.text import Corpus
 
 #: Orange needs about 700 bytes for each column, and 8 for each cell of a dense table.
 MOST_COLUMNS = 2_000_000
@@ -60,10 +60,11 @@ class Builder:
 
     def build(self, request: Request, progress: Progress = no_progress) -> Result:
         word_list, counting = None, part_of(progress, 0, 0.6)
+        excluded: tuple[str, ...] = ()
         if request.reference is not None:
             bag = _bag_of_reference(request.reference)
             counts = self._count(bag.source, bag.fitted.recipe.terms, counting)
-            vectors, excluded = bag.fitted.apply(counts), ()
+            vectors = bag.fitted.apply(counts)
         else:
             if request.vocabulary is not None:
                 word_list = WordList.of(request.vocabulary)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import Domain, Storage, Table, Variable
+from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.columns import bags_of
 from orangecontrib.bagofwords.bridge.conversion import convert
@@ -17,7 +18,6 @@ from orangecontrib.bagofwords.bridge.preprocessing import TermsAsTokens
 from orangecontrib.bagofwords.bridge.statistics import ColumnIndex, contingencies
 from orangecontrib.bagofwords.bridge.term_lists import term_lists
 from orangecontrib.bagofwords.bridge.texts import text_variables
-from orangecontrib.text import Corpus
 
 _CACHES = ("_index", "_counted_types", "_X_density")
 
@@ -46,7 +46,7 @@ class BagCorpus(Corpus):
         corpus = cls()
         like = table if isinstance(table, Corpus) else Corpus.from_table(Domain([]), table)
         state = vars(like).items()
-        vars(corpus).update({k: v for k, v in state if k not in (*_CACHES, "_unlocked")})
+        corpus.__dict__.update({k: v for k, v in state if k not in (*_CACHES, "_unlocked")})
         with corpus.unlocked_reference():
             corpus.X = matrix
             corpus.Y, corpus.metas, corpus.W = table.Y.copy(), table.metas.copy(), table.W.copy()

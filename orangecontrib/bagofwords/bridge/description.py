@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from orangecontrib.text.language import ISO2LANG
 
 from orangecontrib.bagofwords.bridge.builder import Result
 from orangecontrib.bagofwords.bridge.preprocessing import UNREPEATABLE
@@ -10,7 +11,6 @@ from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.pruning import ORDERS, RULES, describe_threshold
 from orangecontrib.bagofwords.core.schemes import DOCUMENT_FREQUENCY, NORM, TERM_FREQUENCY
 from orangecontrib.bagofwords.core.terms import ANALYZERS, TermRules
-from orangecontrib.text.language import ISO2LANG
 
 Items = Iterator[tuple[str, str]]
 

@@ -10,11 +10,6 @@ from dataclasses import dataclass, replace
 import joblib
 import numpy as np
 from Orange.data import Domain, StringVariable, Table
-
-from orangecontrib.bagofwords.bridge.texts import is_term, read_column, read_texts
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
-from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.core.terms import TAG_SEPARATOR, Document
 from orangecontrib.text import Corpus
 from orangecontrib.text.preprocess import (
     BASE_TOKENIZER,
@@ -26,6 +21,11 @@ from orangecontrib.text.preprocess import (
 )
 from orangecontrib.text.preprocess.filter import FitDictionaryFilter
 from orangecontrib.text.vectorization.base import VectorizationComputeValue
+
+from orangecontrib.bagofwords.bridge.texts import is_term, read_column, read_texts
+from orangecontrib.bagofwords.core.counts import Progress, no_progress
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.terms import TAG_SEPARATOR, Document
 
 UNREPEATABLE = (
     "The tokens are not what the recorded preprocessing makes of the text, "

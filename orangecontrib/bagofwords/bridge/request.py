@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from Orange.data import Table
+from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.preprocessing import has_own_ngrams, is_tokenized
 from orangecontrib.bagofwords.bridge.sources import count_variables
 from orangecontrib.bagofwords.bridge.texts import text_variables
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.words import WordRules
-from orangecontrib.text import Corpus
 
 SOURCES = {"auto": "Automatic", "text": "The text", "counts": "Columns of counts"}
 

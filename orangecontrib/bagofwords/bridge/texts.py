@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from Orange.data import Table, Variable
+from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.text import Corpus
 
 
 def text_variables(table: Table) -> list[Variable]:

@@ -103,7 +103,7 @@ class _Columns:
             (self._rows, counts.matrix.indices + first_row),
             (self._sizes, counts.documents),
         ):
-            buffer.frombytes(values.astype(np.intc, copy=False).view(np.uint8))
+            buffer.frombytes(values.astype(np.intc, copy=False).view(np.uint8).data)
         self._terms.append(counts.terms)
 
     def merged(self, n_documents: int) -> Counts:

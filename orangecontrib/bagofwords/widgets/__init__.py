@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+# Orange imports this module at every start, which is when Save Data must learn of our formats.
+from orangecontrib.bagofwords.bridge import formats  # noqa: F401
+
 NAME = "Bag of Words"
 DESCRIPTION = "Turn documents into numbers that Orange can learn from."
 ICON = "icons/category.svg"

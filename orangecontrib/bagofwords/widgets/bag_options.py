@@ -84,7 +84,7 @@ class BagOptions(QTabWidget):
             ("df", "Document Frequency", DOCUMENT_FREQUENCY, 3),
             ("norm", "Regularization", NORM, 3),
         ):
-            page.addWidget(self._bound(name, SchemeBox(title, schemes, n_buttons)))  # type: ignore[arg-type]
+            page.addWidget(self._bound(name, SchemeBox(title, schemes, n_buttons)))
         self._bm25 = self._parameters(
             "tf",
             k1=Number(0, 100, 2, "How slowly repetitions level off."),
@@ -131,7 +131,7 @@ class BagOptions(QTabWidget):
             ("min_count", 5, "Remove terms that occur fewer times in the whole corpus.", ""),
             ("max_features", 1000, "Keep the terms with the highest total counts.", ""),
         ):
-            form.addRow(self._bound(rule, Limit(RULES[rule], suggestion, tip, unit)))  # type: ignore[arg-type]
+            form.addRow(self._bound(rule, Limit(RULES[rule], suggestion, tip, unit)))
 
         form = _box(page, "Columns")
         form.addRow("Order:", self._bound("order", Choice(ORDERS)))

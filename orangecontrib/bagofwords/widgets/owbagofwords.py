@@ -10,6 +10,7 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge import description
 from orangecontrib.bagofwords.bridge.builder import Builder, Result
@@ -20,7 +21,6 @@ from orangecontrib.bagofwords.widgets.background import BackgroundMixin
 from orangecontrib.bagofwords.widgets.bag_options import BagOptions
 from orangecontrib.bagofwords.widgets.controls import bind, plain_label, row
 from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView, cell_text
-from orangecontrib.text import Corpus
 
 REPORTED_TERMS = 20
 
@@ -169,7 +169,9 @@ class OWBagOfWords(OWWidget, BackgroundMixin):
         warnings = " ".join(description.warnings(result)) if result else ""
         self.Warning.result(warnings, shown=bool(warnings))
         self.Error.failed(error, shown=bool(error))
-        self.view.set_listing(result and result.listing, bool(result and result.can_exclude))
+        self.view.set_listing(
+            result.listing if result else None, bool(result and result.can_exclude)
+        )
         self.options.show_removed(result.vectors.removed if result else {})
         self.show_state()
 

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: setup demo test lint benchmark screenshots
+
+setup: .venv/installed
+
+.venv/installed: setup.py pyproject.toml scripts/system-packages.sh
+	sh scripts/system-packages.sh
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python .venv --editable '.[qt,dev]'
+	touch $@
+
+demo: setup
+	$(BIN)/python -m scripts.demo
+
+test: setup
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: setup
+	$(BIN)/python -m benchmarks $(ONLY)
+
+screenshots: setup
+	$(BIN)/python -m scripts.screenshots

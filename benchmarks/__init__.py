@@ -1,0 +1,1 @@
+"""Times the product beside its peers. doc/speed.md has the method and the figures."""

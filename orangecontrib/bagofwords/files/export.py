@@ -1,0 +1,174 @@
+"""Writing a document-term matrix for other programs."""
+
+import csv
+import io
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import scipy.io
+import scipy.sparse as sp
+import xlsxwriter
+from sklearn.datasets import dump_svmlight_file
+
+from orangecontrib.bagofwords.core.errors import BagError
+
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
+#: A wide file spells out every zero. Past these sizes it is too slow to write and to open.
+MOST_EXCEL_CELLS, MOST_CSV_CELLS = 5_000_000, 250_000_000
+_ADVICE = "Prune the vocabulary in Bag of Words, or save as long CSV or Matrix Market."
+
+#: NaN is a missing number.
+Cell = str | float
+
+
+@dataclass(frozen=True)
+class DocumentTerms:
+    matrix: sp.csr_matrix
+    terms: list[str]
+    #: Columns about the documents, by heading. The first holds their titles.
+    about: dict[str, list[Cell]]
+
+    def rows(self) -> Iterator[tuple[tuple[Cell, ...], list[int], list[float]]]:
+        """For each document: what is known about it, its terms' columns, and their values."""
+        borders = pairwise(self.matrix.indptr.tolist())
+        for about, (start, end) in zip(
+            zip(*self.about.values(), strict=True), borders, strict=True
+        ):
+            yield (
+                about,
+                self.matrix.indices[start:end].tolist(),
+                self.matrix.data[start:end].tolist(),
+            )
+
+
+def write_wide_csv(path: Path, data: DocumentTerms) -> None:
+    _check_cells(data, MOST_CSV_CELLS, "wide CSV")
+    with _replacing(path) as new, new.open("w", encoding="utf-8-sig", newline="") as stream:
+        stream.write(_csv_line([*data.about, *data.terms]) + "\r\n")
+        # Numbers need no quoting, and joining them is ten times as fast as the csv module.
+        for about, columns, values in data.rows():
+            cells = ["0"] * len(data.terms)
+            for column, value in zip(columns, values, strict=True):
+                cells[column] = _csv_cell(value)
+            stream.write(f"{_csv_line(about)},{','.join(cells)}\r\n")
+
+
+def write_long_csv(path: Path, data: DocumentTerms) -> None:
+    terms = list(map(_csv_cell, data.terms))
+    lines = (
+        (title, terms[column], _csv_cell(value))
+        for about, columns, values in data.rows()
+        for title in [_csv_cell(about[0])]
+        for column, value in zip(columns, values, strict=True)
+    )
+    with _replacing(path) as new:
+        _write_csv(new, ("document", "term", "value"), lines)
+
+
+def write_excel(path: Path, data: DocumentTerms) -> None:
+    headings = [*data.about, *data.terms]
+    texts = chain(headings, *data.about.values())
+    for size, most, what in (
+        (len(headings), EXCEL_COLUMNS, "columns"),
+        (data.matrix.shape[0] + 1, EXCEL_ROWS, "rows"),
+    ):
+        if size > most:
+            raise BagError(f"Excel holds {most:,} {what}, and this needs {size:,}. {_ADVICE}")
+    if long := next((t for t in texts if isinstance(t, str) and len(t) > EXCEL_CHARACTERS), None):
+        raise BagError(f"“{long[:40]}…” is longer than an Excel cell can be. Save as CSV.")
+    _check_cells(data, MOST_EXCEL_CELLS, "Excel")
+    with (
+        _replacing(path) as new,
+        new.open("wb") as stream,
+        xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": new.parent}) as book,
+    ):
+        sheet = book.add_worksheet("Bag of words")
+        sheet.freeze_panes(1, 1)
+
+        def write_row(number: int, cells: Iterable[Cell]) -> None:
+            for column, cell in enumerate(cells):
+                if isinstance(cell, str):
+                    sheet.write_string(number, column, cell)  # never a formula or a link
+                elif cell == cell:
+                    sheet.write_number(number, column, cell)
+
+        write_row(0, headings)
+        for number, (about, columns, values) in enumerate(data.rows(), 1):
+            numbers = np.zeros(len(data.terms))
+            numbers[columns] = values
+            write_row(number, (*about, *numbers.tolist()))
+
+
+def write_matrix_market(path: Path, data: DocumentTerms) -> None:
+    with _replacing(path) as new:
+        with new.open("wb") as stream:
+            scipy.io.mmwrite(stream, data.matrix, symmetry="general", precision=17)
+        _write_lists(new, data)
+
+
+def write_svmlight(path: Path, data: DocumentTerms, labels: np.ndarray) -> None:
+    if np.isnan(labels).any() or np.isnan(data.matrix.data).any():
+        raise BagError("SVMlight files cannot hold missing values.")
+    with _replacing(path) as new:
+        dump_svmlight_file(data.matrix, labels, str(new), zero_based=False)
+        _write_lists(new, data)
+
+
+def _write_lists(beside: Path, data: DocumentTerms) -> None:
+    """The names of the columns and rows, which the numbers-only formats have no place for."""
+    lines = "".join(f"{' '.join(term.splitlines())}\n" for term in data.terms)
+    Path(f"{beside}.terms.txt").write_text(lines, encoding="utf-8")
+    documents = (map(_csv_cell, about) for about, _, _ in data.rows())
+    _write_csv(Path(f"{beside}.documents.csv"), list(data.about), documents)
+
+
+def _write_csv(path: Path, headings: Sequence[str], rows: Iterable[Iterable[str]]) -> None:
+    # Excel needs the byte order mark to read the file as UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(map(_csv_cell, headings))
+        writer.writerows(rows)
+
+
+def _csv_line(cells: Iterable[Cell]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_csv_cell, cells))
+    return line.getvalue().removesuffix("\r\n")
+
+
+def _csv_cell(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return repr(cell).removesuffix(".0") if cell == cell else ""
+    # A spreadsheet would run it as a formula; after an apostrophe it is text.
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def _check_cells(data: DocumentTerms, most: int, kind: str) -> None:
+    n_documents, n_terms = data.matrix.shape
+    if n_documents * n_terms > most:
+        raise BagError(
+            f"{n_documents:,} × {n_terms:,} cells are more than the {most:,} allowed for {kind}. "
+            + _ADVICE
+        )
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """A path to write to instead. It, and files made beside it, move only if all goes well."""
+    path = path.resolve()
+    if path.exists() and not os.access(path, os.W_OK):
+        raise BagError(f"{path.name} is read-only.")
+    with TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
+        yield Path(folder, path.name)
+        # The main file first: if another program holds it, its lists must stay as they are.
+        for new in sorted(Path(folder).iterdir()):
+            if path.exists():
+                shutil.copymode(path, new)
+            new.replace(path.with_name(new.name))

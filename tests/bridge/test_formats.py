@@ -1,0 +1,172 @@
+"""Each format is read back by another library than the one that wrote it."""
+
+import csv
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from gensim.corpora import MmCorpus, SvmLightCorpus
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
+from Orange.data.io import CSVReader, ExcelReader, FileFormat
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.bridge import formats
+from orangecontrib.bagofwords.files import export
+from tests.corpora import bag, make_corpus, names
+from tests.support import dense
+
+ALL = [formats.WideCSV, formats.LongCSV, formats.WideExcel, formats.MatrixMarket, formats.SVMlight]
+TITLES = ['One, "quoted"\nline', "Čaj", "Empty"]
+
+
+def titled(titles, tokens, **options):
+    title, text = StringVariable("Title"), StringVariable("Text")
+    title.attributes["title"] = text.attributes["include"] = True
+    n = len(titles)
+    corpus = Corpus.from_numpy(
+        Domain([ContinuousVariable("Year")], DiscreteVariable("Kind", "xy"), [title, text]),
+        np.array([[1999.5], [np.nan], [0]])[:n],
+        np.array([1, 0, np.nan])[:n],
+        np.array([titles, ["text"] * n], object).T,
+    )
+    corpus.store_tokens(tokens)
+    return bag(corpus, **options)
+
+
+@pytest.fixture(params=[False, True], ids=["sparse", "dense"])
+def data(request):
+    tokens = [["a", "a", "čaj"], ["a", "1,000"], []]
+    return titled(TITLES, tokens, df="smooth_idf", norm="l2", dense=request.param)
+
+
+def saved(writer, data, folder):
+    path = folder / f"bag{writer.EXTENSIONS[0]}"
+    writer.write(str(path), data)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("writer", "read"), [(formats.WideCSV, pd.read_csv), (formats.WideExcel, pd.read_excel)]
+)
+def test_wide_files_hold_titles_classes_other_columns_and_terms(writer, read, data, tmp_path):
+    frame = read(saved(writer, data, tmp_path))
+    assert list(frame) == ["Document", "Kind", "Year", "1,000", "a", "čaj"]
+    assert frame["Document"].tolist() == TITLES
+    assert frame["Kind"].fillna("").tolist() == ["y", "x", ""]
+    assert_allclose(frame.iloc[:, 2:].to_numpy(), dense(data.X), rtol=1e-14)
+
+
+def test_long_csv_has_a_line_for_each_value(tmp_path):
+    data = titled(TITLES, [["a", "a", "čaj"], ["a"], []])
+    frame = pd.read_csv(saved(formats.LongCSV, data, tmp_path))
+    assert list(frame) == ["document", "term", "value"]
+    assert frame.values.tolist() == [[TITLES[0], "a", 2], [TITLES[0], "čaj", 1], ["Čaj", "a", 1]]
+
+
+@pytest.mark.parametrize(
+    ("writer", "read"), [(formats.MatrixMarket, MmCorpus), (formats.SVMlight, SvmLightCorpus)]
+)
+def test_matrix_files_come_with_their_terms_and_documents(writer, read, data, tmp_path):
+    path = saved(writer, data, tmp_path)
+    matrix = [[dict(row).get(column, 0) for column in range(3)] for row in read(str(path))]
+    assert_allclose(matrix, dense(data.X)[:, 1:], rtol=1e-14)
+    with open(f"{path}.terms.txt", encoding="utf-8") as stream:
+        assert stream.read().splitlines() == names(data)[1:]
+    assert pd.read_csv(f"{path}.documents.csv")["Document"].tolist() == TITLES
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_a_symmetric_matrix_is_written_in_full(tmp_path):
+    path = saved(formats.MatrixMarket, bag(make_corpus(["a b", "a b"])), tmp_path)
+    assert list(MmCorpus(str(path))) == [[(0, 1), (1, 1)]] * 2
+
+
+def test_svmlight_numbers_the_classes_from_one(data, tmp_path):
+    lines = saved(formats.SVMlight, data, tmp_path).read_text().splitlines()
+    assert [line.split()[0] for line in lines] == ["2", "1", "0"]
+
+
+def test_what_starts_like_a_formula_stays_text(tmp_path):
+    data = titled(["=SUM(A1)"], [["=1+1", "@x", "{=A1}", "http://a.org"]])
+    sheet = openpyxl.load_workbook(saved(formats.WideExcel, data, tmp_path)).active
+    cells = [sheet["A2"], *sheet[1][3:]]
+    assert [cell.value for cell in cells] == ["=SUM(A1)", "=1+1", "@x", "http://a.org", "{=A1}"]
+    assert {(cell.data_type, cell.hyperlink) for cell in cells} == {("s", None)}
+    wide = pd.read_csv(saved(formats.WideCSV, data, tmp_path))
+    assert [wide["Document"][0], *list(wide)[3:5]] == ["'=SUM(A1)", "'=1+1", "'@x"]
+    long = pd.read_csv(saved(formats.LongCSV, data, tmp_path))
+    assert long.values[0].tolist() == ["'=SUM(A1)", "'=1+1", 1]
+
+
+@given(title=st.text('a ,"\r\n;é', min_size=1), term=st.text('b ,"\r\n;é', min_size=1))
+def test_any_title_and_term_survive_a_wide_csv(title, term, tmp_path_factory):
+    title, term = f"t{title}", f"t{term}"
+    path = saved(formats.WideCSV, titled([title], [[term]]), tmp_path_factory.mktemp("csv"))
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        assert list(csv.reader(stream)) == [
+            ["Document", "Kind", "Year", term],
+            [title, "y", "1999.5", "1"],
+        ]
+
+
+@pytest.mark.parametrize(
+    ("writer", "tokens", "message"),
+    [
+        (formats.WideExcel, map(str, range(16_382)), "16,384 columns, and this needs 16,385"),
+        (formats.WideExcel, ["x" * 40_000], "longer than an Excel cell"),
+        (formats.LongCSV, [], "nothing to save"),
+    ],
+)
+def test_a_refusal_names_the_limit_and_leaves_the_old_file(writer, tokens, message, tmp_path):
+    path = saved(writer, bag(make_corpus()), tmp_path)
+    before, tokens = path.read_bytes(), list(tokens)
+    data = titled(["T"], [tokens]) if tokens else bag(make_corpus([""]))
+    with pytest.raises(OSError, match=message):
+        saved(writer, data, tmp_path)
+    assert path.read_bytes() == before
+
+
+def test_too_many_cells_are_refused(tmp_path):
+    data = bag(make_corpus([f"w{number}" for number in range(16_000)]))
+    for writer in (formats.WideCSV, formats.WideExcel):
+        with pytest.raises(OSError, match=r"16,000 × 16,000 cells .* Prune"):
+            saved(writer, data, tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("writer", ALL)
+def test_a_save_that_fails_halfway_leaves_the_old_files_whole(writer, data, tmp_path, monkeypatch):
+    saved(writer, bag(make_corpus()), tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    rows = export.DocumentTerms.rows
+
+    def fill_the_disk(self):
+        yield next(rows(self))
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(export.DocumentTerms, "rows", fill_the_disk)
+    with pytest.raises(OSError, match="No space left"):
+        saved(writer, data, tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_saving_over_a_private_file_keeps_it_private(data, tmp_path):
+    path = saved(formats.WideCSV, data, tmp_path)
+    path.chmod(0o600)
+    mode = path.stat().st_mode
+    assert saved(formats.WideCSV, data, tmp_path).stat().st_mode == mode
+
+
+def test_oranges_own_formats_keep_their_extensions():
+    type(FileFormat)._ext_to_attr_if_attr2.cache_clear()
+    assert (FileFormat.writers[".csv"], FileFormat.writers[".xlsx"]) == (CSVReader, ExcelReader)
+    assert not set(ALL) & set(FileFormat.readers.values())
+
+
+def test_a_table_without_terms_is_saved_by_its_numeric_features(tmp_path):
+    iris = Table("iris")
+    assert_array_equal(pd.read_csv(saved(formats.WideCSV, iris, tmp_path)).iloc[:, 2:], iris.X)

@@ -1,0 +1,30 @@
+from scripts.canvas import Workflow
+
+#: Two subjects that share only "the" and "of". Every document holds both of those.
+SUBJECTS = {
+    "sky": ["star", "moon", "comet", "orbit", "planet"],
+    "sea": ["wave", "reef", "whale", "tide", "coral"],
+}
+
+
+def write_corpus(path, n_each=6, first=0):
+    lines = ["Subject\tText", "sea sky\tstring", "class\tmeta"]
+    for subject, words in SUBJECTS.items():
+        for number in range(first, first + n_each):
+            a, b, c = (words[(number + step) % 5] for step in range(3))
+            lines.append(f"{subject}\tThe {a}s of the {b}, {c} {c} {b}.")
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return str(path)
+
+
+def add_bag(flow: Workflow, folder, steps=(), **options):
+    """Corpus, perhaps Preprocess Text with these steps, and Bag of Words."""
+    flow.add("Corpus", recent_files=[write_corpus(folder / "train.tab")])
+    titles = ["Corpus", "Bag of Words"]
+    if steps:
+        stored = [(f"preprocess.{name}", dict(parameters)) for name, parameters in steps]
+        flow.add("Preprocess Text", storedsettings={"name": "", "preprocessors": stored})
+        titles.insert(1, "Preprocess Text")
+    widget = flow.add("Bag of Words", **options)
+    flow.chain(*titles)
+    return widget
