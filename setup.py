@@ -57,6 +57,7 @@ setup(
             "pytest",
             "pytest-xdist",
             "ruff",
+            "setuptools>=70.1",
             "types-regex",
         ],
     },

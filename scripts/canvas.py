@@ -139,6 +139,7 @@ class Workflow:
 
     def screenshot(self, title: str, path: Path, size: tuple[int, int] | None = None) -> None:
         widget = self[title]
+        widget.UserAdviceMessages = []
         widget.show()
         if size:
             widget.resize(*size)

@@ -60,9 +60,7 @@ def test_cross_validation_confusion_matrix_and_corpus_viewer(flow, tmp_path, lea
     run(flow)
     viewer = flow["Corpus Viewer"]
     results = flow.output("Test and Score", "Evaluation Results")
-    correct = flow.output("Corpus", "Corpus")[
-        results.row_indices[results.predicted[0] == results.actual]
-    ]
+    correct = results.data[results.row_indices[results.predicted[0] == results.actual]]
     assert sorted(viewer.corpus.documents) == sorted(correct.documents)
     assert "star" not in [variable.name for variable in viewer.display_features]
 

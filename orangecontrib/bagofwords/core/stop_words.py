@@ -8,6 +8,11 @@ from orangecontrib.bagofwords.core.errors import check_choice
 #: ISO 639-1 codes.
 LANGUAGES = tuple(sorted(stopwordsiso.langs()))
 
+#: On scikit-learn's list, though they say what a text is about.
+_CONTENT_WORDS = frozenset(
+    {"amount", "bill", "cry", "detail", "fire", "interest", "mill", "name", "system", "thin"}
+)
+
 
 def stop_words_of(language: str) -> frozenset[str]:
     """The list for an ISO 639-1 code; "english" is exactly scikit-learn's."""
@@ -18,5 +23,6 @@ def stop_words_of(language: str) -> frozenset[str]:
     if language == "en":
         # The long English list would take "world", "research" and "good". Only its contractions
         # are wanted: scikit-learn has none, because it cuts words at apostrophes.
-        return ENGLISH_STOP_WORDS | {word for word in words if "'" in word.strip("'")}
+        contractions = {word for word in words if "'" in word.strip("'")}
+        return (ENGLISH_STOP_WORDS - _CONTENT_WORDS) | contractions | {"did", "does", "doing"}
     return frozenset(words)

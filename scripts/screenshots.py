@@ -1,0 +1,66 @@
+"""Takes the manual's screenshots from the example workflows."""
+
+from pathlib import Path
+
+from scripts import offline
+
+offline.prepare()
+
+from AnyQt.QtCore import QMarginsF, QRectF, Qt  # noqa: E402 - Orange must be prepared first
+from AnyQt.QtGui import QImage, QPainter  # noqa: E402
+from orangecanvas.canvas.scene import CanvasScene  # noqa: E402
+
+from scripts.canvas import EXAMPLES, Workflow, pause, registry  # noqa: E402
+
+IMAGES = Path(__file__).parent.parent / "doc" / "images"
+
+
+def blank(width: float, height: float) -> QImage:
+    image = QImage(int(width), int(height), QImage.Format_RGB32)
+    image.fill(Qt.white)
+    return image
+
+
+def draw_canvas(flow: Workflow, name: str) -> None:
+    scene = CanvasScene()
+    scene.set_registry(registry())
+    scene.set_channel_names_visible(False)
+    scene.set_scheme(flow.scheme)
+    pause(500)
+    scene.clearSelection()
+    area = scene.itemsBoundingRect().marginsAdded(QMarginsF(10, 10, 10, 0))
+    image = blank(area.width(), area.height())
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.Antialiasing)
+        scene.render(painter, QRectF(image.rect()), area)
+    image.save(str(IMAGES / name))
+    scene.clear_scene()
+
+
+def bag_of_words() -> None:
+    with Workflow(EXAMPLES / "10-count-words.ows") as flow:
+        flow.run()
+        flow.screenshot("Counts", IMAGES / "counts.png", (1480, 380))
+        widget, tabs = flow["Bag of Words"], []
+        widget.resize(920, 600)
+        widget.show()
+        for tab in (1, 2):
+            widget.options.setCurrentIndex(tab)
+            pause(200)
+            tabs.append(widget.options.grab())
+        image = blank(2 * tabs[0].width() + 20, tabs[0].height())
+        with QPainter(image) as painter:
+            painter.drawPixmap(0, 0, tabs[0])
+            painter.drawPixmap(tabs[0].width() + 20, 0, tabs[1])
+        image.save(str(IMAGES / "bag-of-words-tabs.png"))
+    with Workflow(EXAMPLES / "20-classify.ows") as flow:
+        flow.run()
+        flow["Confusion Matrix"].select_wrong()
+        flow.run()
+        flow.screenshot("Bag of Words", IMAGES / "bag-of-words.png", (920, 580))
+        flow.screenshot("Confusion Matrix", IMAGES / "confusion-matrix.png", (760, 330))
+        draw_canvas(flow, "classify.png")
+
+
+if __name__ == "__main__":
+    bag_of_words()
