@@ -141,7 +141,39 @@ def test_a_documents_terms_are_the_columns_in_which_it_has_a_value(options):
     out = bag(make_corpus(), **options)
     without_text = out.transform(Domain(out.domain.attributes[1:]))
     for data in (out, out[1:3], out[:, 1:], without_text):
-        assert [set(terms) for terms in data.ngrams] == [set(row) for row in rows(data)]
+        assert [set(terms) for terms in data.ngrams_iterator()] == [set(row) for row in rows(data)]
+
+
+@pytest.mark.parametrize("options", [{"min_df": 3}, {"df": "idf"}, {"n_features": 4}])
+def test_other_widgets_still_see_every_token(options):
+    corpus = preprocess(make_corpus(), *STEMMING)
+    out = bag(corpus, **options)
+    for data in (out, out.extend_attributes(np.ones((4, 1)), ["Word count"])):
+        assert list(data.ngrams) == list(corpus.ngrams)
+
+
+def test_word_cloud_can_find_the_documents_of_any_word_or_phrase():
+    out = bag(make_corpus(["don't go", "go"]), ngram_range=(1, 2))
+    assert [{"don't", "don't go"} <= set(terms) for terms in out.ngrams] == [True, False]
+
+
+def test_a_plain_tables_text_is_its_wordiest_column_even_if_categorical():
+    titles = make_table(["a long text"]).add_column(StringVariable("Title"), ["short"])
+    assert names(bag(titles[:, ["Title", "Text"]])) == ["a", "long", "text"]
+    answers = Table.from_list(Domain([DiscreteVariable("Answer", ["so so"])]), [["so so"]])
+    assert rows(bag(answers)) == [{"so": 2}]
+
+
+def test_the_pieces_of_a_contraction_are_stop_words_but_not_those_of_a_phrase():
+    corpus = preprocess(make_corpus(["I don't mind"]), *STEMMING[:2])
+    assert names(bag(corpus, stop_language="en")) == ["mind"]
+    result = build(make_corpus(["中心"]), stop_words="中国")
+    assert names(result.corpus) == ["中", "心"]
+    assert "ignored, since each is several words: 中国." in next(description.warnings(result))
+
+
+def test_a_word_list_on_the_corpus_input_is_pointed_out():
+    assert "Vocabulary input?" in next(description.warnings(build(create_words_table(["a"]))))
 
 
 def test_preprocessing_after_the_bag_shows_its_own_tokens():
@@ -177,6 +209,25 @@ class TestVocabulary:
         first = build(corpus, **options)
         second = bag(corpus, vocabulary=first.terms, **options)
         assert (names(second), rows(second)) == (names(first.corpus), rows(first.corpus))
+
+    def test_a_word_is_stemmed_but_a_stem_is_not_stemmed_again(self):
+        corpus = preprocess(make_corpus(["experiments", "experimental houses"]), *STEMMING)
+        out = bag(corpus, vocabulary=word_table("experiment", "hous"))
+        assert rows(out) == [{"experi": 1}, {"hous": 1}]
+        other = preprocess(make_corpus(["other"]), *STEMMING, FrequencyFilter(1))
+        assert names(bag(other, vocabulary=build(corpus).terms)) == ["experi", "experiment", "hous"]
+
+    def test_entries_that_become_one_term_are_pointed_out(self):
+        result = build(make_corpus(), vocabulary=word_table("C++", "Cat", "cat", "C#"))
+        assert list(description.warnings(result)) == [
+            "Vocabulary entries share a column: “C++” and “C#” are both “c”."
+        ]
+
+    def test_character_entries_are_lowered_with_the_text(self):
+        options = {"analyzer": "char", "ngram_range": (3, 3)}
+        assert rows(bag(make_corpus(["Cat"]), vocabulary=word_table("CAT"), **options)) == [
+            {"cat": 1}
+        ]
 
     def test_the_column_marked_as_words_is_taken_as_extract_keywords_sends_it(self):
         words = create_words_table(["mouse", "cat"]).add_column(ContinuousVariable("TF-IDF"), 1)
@@ -241,7 +292,14 @@ class TestCounts:
         assert_allclose(dense(out.X), dense(theirs.transform(self.COUNTS)))
         new = count_table([[5, 9, 1]], terms="cza").transform(out.domain)
         assert_allclose(dense(new.X), dense(theirs.transform([[1, 0, 5]])))
-        assert list(out.ngrams) == [["a", "c"], ["a", "b"], ["c"]]
+        assert list(out.ngrams_iterator()) == [["a", "c"], ["a", "b"], ["c"]]
+
+    def test_columns_that_file_loads_as_categorical_are_counts_too(self, tmp_path):
+        (tmp_path / "counts.csv").write_text("a,b,c\n1,2,3\n0,1,5\n1,1,4\n")
+        table = Table(str(tmp_path / "counts.csv"))
+        assert [v.is_discrete for v in table.domain.attributes] == [True, True, False]
+        for data in (table, table.to_sparse()):
+            assert dense(bag(data).X).tolist() == [[1, 2, 3], [0, 1, 5], [1, 1, 4]]
 
     def test_with_a_column_of_names_the_user_must_choose(self):
         table = count_table(self.COUNTS, with_names=True)
@@ -256,7 +314,8 @@ class TestCounts:
         assert rows(later) == rows(direct) == rows(make_corpus().transform(later.domain))
 
     @pytest.mark.parametrize(
-        ("value", "message"), [(-1, "negative"), (0.5, "already weighted"), (np.nan, "missing")]
+        ("value", "message"),
+        [(-1, "negative"), (0.5, "already weighted"), (np.nan, "missing"), (1e19, "above")],
     )
     def test_what_is_no_count_is_refused(self, value, message):
         with pytest.raises(BagError, match=f"“b” is not a column of counts: .*{message}"):

@@ -91,7 +91,7 @@ def test_03_ngrams_from_preprocess_text_are_counted_once():
     corpus = tokenized(make_corpus(["a b c", "b c"]), NGrams((1, 2)))
     out = bag(corpus, ngram_range=(1, 3))
     assert rows(out)[0] == dict.fromkeys(["a", "b", "c", "a b", "b c"], 1)
-    assert list(out.ngrams) == [["a", "b", "c", "a b", "b c"], ["b", "c", "b c"]]
+    assert list(out.ngrams_iterator()) == [["a", "b", "c", "a b", "b c"], ["b", "c", "b c"]]
     assert (out.tokens.tolist(), out.ngram_range) == ([["a", "b", "c"], ["b", "c"]], (1, 2))
 
 
@@ -119,7 +119,7 @@ def test_05_a_term_gives_way_to_a_column_of_its_name():
     assert names(out) == ["Kind (term)", "Text (term)", "other"]
     assert out.domain.class_var is corpus.domain.class_var
     assert LogisticRegressionLearner()(out)(make_corpus(texts)).tolist() == [0, 0, 1, 1]
-    assert list(out.ngrams)[:2] == [["Kind (term)", "Text (term)"], ["Kind (term)"] * 2]
+    assert list(out.ngrams_iterator())[:2] == [["Kind (term)", "Text (term)"], ["Kind (term)"] * 2]
 
 
 def test_06_two_class_variables():
@@ -135,7 +135,7 @@ def test_07_a_tag_is_added_once():
     assert names(trained) == ["barks_VB", "dog_NN", "dog_NN barks_VB"]
     assert applied(trained, make_corpus(["Dog barks"])) == rows(trained)[:1]
     assert names(bag(trained)) == names(trained)
-    assert set(next(trained.ngrams_iterator(include_postags=True))) == set(names(trained))
+    assert set(next(trained.ngrams_iterator())) == set(names(trained))
 
 
 @pytest.mark.parametrize("learner", [LogisticRegressionLearner(), NaiveBayesLearner()], ids=str)
@@ -232,7 +232,7 @@ def test_13_an_empty_token_gets_no_column(tags):
     "first",
     [
         lambda corpus: bag(corpus, df="idf", min_df=2),
-        lambda corpus: bag(corpus, min_df=2).extend_attributes(np.empty((4, 0)), []),
+        lambda corpus: bag(corpus, min_df=2).extend_attributes(np.ones((4, 1)), ["Topic 1"]),
         lambda corpus: BowVectorizer().transform(corpus),
     ],
     ids=["ours", "ours, then Topic Modelling", "Orange3-Text's"],
@@ -243,8 +243,10 @@ def test_13_an_empty_token_gets_no_column(tags):
 def test_14_a_second_bag_replaces_the_first(first, prepare):
     corpus = prepare(make_corpus())
     once, twice = bag(corpus), bag(first(corpus))
-    assert twice.domain == once.domain
-    assert rows(twice) == rows(once)
+    n_terms = once.X.shape[1]
+    assert names(twice)[:-n_terms] in ([], ["Topic 1"])
+    assert twice.domain.attributes[-n_terms:] == once.domain.attributes
+    assert_array_equal(dense(twice.X)[:, -n_terms:], dense(once.X))
 
 
 def test_16_domains_are_equal_just_when_their_values_are():
@@ -288,5 +290,5 @@ def test_18_text_in_a_categorical_column():
 def test_22_any_script_gives_the_specified_columns():
     examples = cases("terms")["cases"]
     out = bag(make_corpus([example["text"] for example in examples]))
-    assert list(out.ngrams) == [example["terms"] for example in examples]
+    assert list(out.ngrams_iterator()) == [example["terms"] for example in examples]
     assert [sum(row.values()) for row in rows(out)] == [len(e["terms"]) for e in examples]

@@ -254,7 +254,7 @@ class TestMessagesAndReport(Base):
         self.set_options(min_df=3, max_df="50%")
         assert str(self.widget.Error.failed) == (
             "Least documents (3 documents) is above Most documents (50 % of the documents) "
-            "for these 4 documents."
+            "in a corpus of 4 documents."
         )
         assert self.output() is None
         self.set_options(min_df=2)

@@ -7,19 +7,19 @@ SUBJECTS = {
 }
 
 
-def write_corpus(path, n_each=6, first=0):
+def write_corpus(path, n_each):
     lines = ["Subject\tText", "sea sky\tstring", "class\tmeta"]
     for subject, words in SUBJECTS.items():
-        for number in range(first, first + n_each):
+        for number in range(n_each):
             a, b, c = (words[(number + step) % 5] for step in range(3))
             lines.append(f"{subject}\tThe {a}s of the {b}, {c} {c} {b}.")
     path.write_text("\n".join(lines), encoding="utf-8")
     return str(path)
 
 
-def add_bag(flow: Workflow, folder, steps=(), **options):
+def add_bag(flow: Workflow, folder, steps=(), n_each=6, **options):
     """Corpus, perhaps Preprocess Text with these steps, and Bag of Words."""
-    flow.add("Corpus", recent_files=[write_corpus(folder / "train.tab")])
+    flow.add("Corpus", recent_files=[write_corpus(folder / "train.tab", n_each)])
     titles = ["Corpus", "Bag of Words"]
     if steps:
         stored = [(f"preprocess.{name}", dict(parameters)) for name, parameters in steps]

@@ -49,13 +49,13 @@ def test_data_table_shows_the_numbers(flow, tmp_path, is_dense, expected):
 
 @pytest.mark.parametrize("learner", ["SVM", "Logistic Regression", "Naive Bayes"])
 def test_cross_validation_confusion_matrix_and_corpus_viewer(flow, tmp_path, learner):
-    add_bag(flow, tmp_path, WORDS, **TFIDF)
+    add_bag(flow, tmp_path, WORDS, n_each=10, **TFIDF)
     for title in (learner, "Test and Score", "Confusion Matrix", "Corpus Viewer"):
         flow.add(title)
     flow.chain("Bag of Words", "Test and Score", "Confusion Matrix", "Corpus Viewer")
     flow.link(f"{learner}:Learner", "Test and Score")
     run(flow)
-    assert CA(flow.output("Test and Score", "Evaluation Results"))[0] > 0.8
+    assert CA(flow.output("Test and Score", "Evaluation Results")).tolist() == [1]
     flow["Confusion Matrix"].select_correct()
     run(flow)
     viewer = flow["Corpus Viewer"]

@@ -22,7 +22,7 @@ from orangecontrib.bagofwords.bridge.word_tables import WordList
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.core.recipe import Recipe
+from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
 from orangecontrib.bagofwords.core.terms import Document, TermRules
 
 #: Orange needs about 700 bytes for each column, and 8 for each cell of a dense table.
@@ -79,9 +79,8 @@ class Builder:
         outside = bag.fitted.share_outside(counts) if is_given else None
         refusal = _refusal(vectors.matrix.shape, request.options.get("dense", False))
         corpus = None if refusal else self._corpus(request, bag, vectors, part_of(progress, 0.7, 1))
-        return Result(
-            request, bag, vectors, listing, listing.table(), corpus, refusal, word_list, outside
-        )
+        terms = listing.table(self._spelling(bag.source))
+        return Result(request, bag, vectors, listing, terms, corpus, refusal, word_list, outside)
 
     def _keep(self, stage: str, key: object, make: Callable[[], Kept]) -> Kept:
         """The stage's last result if it was made for an equal key, else a new one."""
@@ -115,10 +114,19 @@ class Builder:
             return steps.entries(entries, tokens)
 
         recipe = Recipe.from_options(options)
-        key = source, recipe.terms, recipe.columns.vocabulary
-        resolved = self._keep("word lists", key, lambda: recipe.resolved(prepare))
+        spelling = self._spelling(source)
+        are_terms = bool(word_list and spelling and word_list.spelling == spelling)
+        key = source, recipe.terms, recipe.columns.vocabulary, are_terms
+        resolved = self._keep(
+            "word lists", key, lambda: recipe.resolved(prepare, as_tokens if are_terms else prepare)
+        )
         columns = replace(recipe.columns, vocabulary=resolved.columns.vocabulary)
-        return Recipe(resolved.terms, columns, recipe.weighting)
+        return replace(resolved, columns=columns, weighting=recipe.weighting)
+
+    def _spelling(self, source: Source) -> str | None:
+        if isinstance(source, TextSource) and source.preprocessing.makes_tokens:
+            return self._keep("spelling", source, source.preprocessing.spelling)
+        return None
 
     def _documents(self, source: TextSource, progress: Progress = no_progress) -> list[Document]:
         return self._keep("documents", source, lambda: source.documents(self.data, progress))

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from Orange.data import Domain, Storage, Table, Variable
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.columns import bags_of
+from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of
 from orangecontrib.bagofwords.bridge.conversion import convert
 from orangecontrib.bagofwords.bridge.preprocessing import TermsAsTokens
 from orangecontrib.bagofwords.bridge.statistics import ColumnIndex, contingencies
@@ -93,13 +93,13 @@ class BagCorpus(Corpus):
         corpus._steps_before_bag = getattr(source, "_steps_before_bag", None)
         return corpus
 
-    def extend_attributes(self, *args: Any, **kwargs: Any) -> BagCorpus:
-        extended = super().extend_attributes(*args, **kwargs)
+    def extend_attributes(self, X: Any, feature_names: Any, *args: Any, **kwargs: Any) -> BagCorpus:
+        extended = super().extend_attributes(X, feature_names, *args, **kwargs)
         corpus = self._copy_of(extended, extended.domain, extended.X)
-        corpus.ids = self.ids.copy()
-        # Topic Modelling extends the corpus, then looks for its topics' terms in the tokens.
-        if (terms := self._terms()) is not None:
-            corpus._tokens = np.fromiter(terms, object, len(self))
+        corpus.ids, corpus._steps_before_bag = self.ids.copy(), self._steps_before_bag
+        # Topic Modelling adds its topics, then looks for their terms in the tokens.
+        if "Topic 1" in feature_names and (bag := self._bag()):
+            corpus._tokens = np.fromiter(term_lists(self, bag), object, len(self))
             corpus.ngram_range, corpus.pos_tags = (1, 1), None
             corpus.used_preprocessor = TermsAsTokens()
         return corpus
@@ -153,24 +153,41 @@ class BagCorpus(Corpus):
     def ngrams_iterator(
         self, join_with: str | None = Corpus.NGRAMS_SEPARATOR, include_postags: bool = False
     ) -> Iterator[list[Any]]:
-        """The terms that have a value. Topic Modelling pairs these with the columns by name."""
-        terms = self._terms() if join_with == self.NGRAMS_SEPARATOR else None
-        return super().ngrams_iterator(join_with, include_postags) if terms is None else terms
+        """As Topic Modelling calls it: the terms that have a value, to pair with the columns."""
+        if join_with == self.NGRAMS_SEPARATOR and not include_postags and (bag := self._bag()):
+            return term_lists(self, bag)
+        return super().ngrams_iterator(join_with, include_postags)
+
+    @property
+    def ngrams(self) -> Iterator[list[str]]:
+        """The corpus's own n-grams, pruned or not, and then any words or phrases that only the
+        bag has: Word Cloud looks here for the documents of the term that is clicked.
+        """
+        own, bag = super().ngrams_iterator(), self._bag()
+        recipe = bag.fitted.recipe if bag else None
+        if not (bag and recipe) or recipe.terms.analyzer != "word" or recipe.columns.n_features:
+            return own
+        return map(_joined, own, term_lists(self, bag))
 
     def count_unique_tokens(self) -> int:
         if self._counted_types and self._counted_types[0] is self._tokens:
             return self._counted_types[1]
         return super().count_unique_tokens()
 
-    def _terms(self) -> Iterator[list[str]] | None:
+    def _bag(self) -> TableBag | None:
         """None without term columns, or if the text has been preprocessed again since."""
         if self._steps_before_bag not in (None, len(self.used_preprocessor.preprocessors)):
             return None
         bags = bags_of(self.domain.attributes)
-        return term_lists(self, bags[0]) if len(bags) == 1 else None
+        return bags[0] if len(bags) == 1 else None
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: v for k, v in super().__getstate__().items() if k not in _CACHES}
+
+
+def _joined(own: list[str], terms: list[str]) -> list[str]:
+    known = set(own)
+    return own + [term for term in terms if term not in known]
 
 
 def _identical(first: Sequence[Variable], second: Sequence[Variable]) -> bool:

@@ -59,6 +59,9 @@ def warnings(result: Result) -> Iterator[str]:
     source = result.bag.source
     if isinstance(source, TextSource) and not source.preprocessing.repeatable:
         yield UNREPEATABLE
+    if any(variable.attributes.get("type") == "words" for variable in source.variables[:1]):
+        yield "The Corpus input is a list of words. Was it meant for the Vocabulary input?"
+    yield from result.bag.fitted.recipe.notes
     if result.request.reference is not None and result.request.vocabulary is not None:
         yield "The Vocabulary input is ignored, because the Reference decides the vocabulary."
     if result.word_list and result.word_list.heading_may_be_entry:

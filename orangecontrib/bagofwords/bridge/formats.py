@@ -76,7 +76,7 @@ class SVMlight(_Writer, FileFormat):
 def document_terms(table: Table) -> DocumentTerms:
     """The term columns, or all numeric features if there are none, and all else but the text."""
     domain = table.domain
-    terms = [variable.name for variable in count_variables(table)]
+    terms = [variable.name for variable in count_variables(table) if variable.is_continuous]
     if not terms or not len(table):
         raise BagError("There is nothing to save: no documents, or no columns of terms.")
     is_corpus, in_matrix = isinstance(table, Corpus), set(terms)

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
+from orangecontrib.bagofwords.bridge.word_tables import SPELLING
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.sequences import strings, to_numpy
@@ -50,9 +51,11 @@ class Listing:
         """A mask of the terms that hold the text, in any case."""
         return to_numpy(pc.match_substring(self.searchable, pc.utf8_lower(text).as_py()))
 
-    def table(self) -> Table:
+    def table(self, spelling: str | None) -> Table:
         term = StringVariable(HEADINGS[0])
         term.attributes["type"] = "words"  # how Orange3-Text's widgets know a list of words
+        if spelling:
+            term.attributes[SPELLING] = spelling
         figures = [
             ContinuousVariable(name, 0 if position < N_COUNTS else None)
             for position, name in enumerate(HEADINGS[1:])

@@ -115,11 +115,21 @@ class Preprocessing:
         preparing = replace(self, steps=steps)
         if not self.makes_tokens:
             return preparing.apply(entries)
-        # Stems from an earlier Terms output must not be stemmed again.
-        split = [entry.split(" ") for entry in entries]
-        ready = [not self.repeatable or all(word in tokens for word in words) for words in split]
-        rest = iter(preparing.apply([e for e, ok in zip(entries, ready, strict=True) if not ok]))
-        return [words if ok else next(rest) for words, ok in zip(split, ready, strict=True)]
+        given = [entry.split(" ") for entry in entries]
+        if not self.repeatable:
+            return list(given)
+
+        def occur(words: Sequence[str]) -> bool:
+            return all(word in tokens for word in words)
+
+        # Extract Keywords sends stems, and the stem of a stem is often no token at all.
+        prepared = zip(preparing.apply(entries), given, strict=True)
+        return [old if occur(old) and not (new and occur(new)) else new for new, old in prepared]
+
+    def spelling(self) -> str:
+        """Equal for two of these if they spell a word alike, whatever they filter out."""
+        skipped = BaseTokenFilter, NGrams
+        return _fingerprint(tuple(s for s in self.steps if not isinstance(s, skipped)))[:8]
 
     def _like(self, corpus: Corpus) -> Preprocessing:
         shortest, longest = map(int, corpus.ngram_range)

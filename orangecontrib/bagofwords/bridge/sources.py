@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
+from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.preprocessing import Preprocessing
 from orangecontrib.bagofwords.bridge.texts import is_term, read_texts, text_variables
@@ -30,7 +31,8 @@ class TextSource:
 
     def documents(self, table: Table, progress: Progress = no_progress) -> list[Document]:
         texts = read_texts(table, self.variables)
-        if [v.name for v in text_variables(table)] == [v.name for v in self.variables]:
+        active = table.text_features if isinstance(table, Corpus) else []
+        if [v.name for v in active] == [v.name for v in self.variables]:
             return self.preprocessing.documents(table, texts, progress)
         return self.preprocessing.apply(texts, progress)
 
@@ -66,22 +68,19 @@ class CountSource:
         if first.compute_value is not None and first not in table.domain:
             table = Table.from_table(Domain(self.variables), table)
         names = {variable.name for variable in self.variables}
-        found = {
-            index: variable.name
-            for index, variable in enumerate(table.domain.attributes)
-            if variable.is_continuous and variable.name in names
-        }
+        features = enumerate(table.domain.attributes)
+        found = {index: v for index, v in features if v.name in names and _holds_numbers(v)}
         if not found:
             raise BagError(
                 f"The data has none of the columns of counts, such as “{first.name}”, "
                 "that the bag of words was made from."
             )
-        matrix = sp.csc_matrix(table.X[:, list(found)])
-        matrix.eliminate_zeros()
-        terms = strings(found.values())
+        matrix = _numbers(table, found)
+        terms = strings(variable.name for variable in found.values())
         for wrong, what in (
             (np.isnan(matrix.data), "a missing value; Impute can replace those with 0"),
             (matrix.data < 0, "a negative value"),
+            (matrix.data > 1e12, "a value above a million million"),
             (matrix.data != np.floor(matrix.data), "a fraction, so it is already weighted"),
         ):
             if wrong.any():
@@ -101,5 +100,27 @@ Source = TextSource | CountSource
 
 def count_variables(table: Table) -> list[Variable]:
     """The columns of an earlier bag of words if there are any, else all numeric features."""
-    numeric = [v for v in table.domain.attributes if v.is_continuous and not v.is_time]
+    numeric = list(filter(_holds_numbers, table.domain.attributes))
     return list(filter(is_term, numeric)) or numeric
+
+
+def _holds_numbers(variable: Variable) -> bool:
+    # File loads a column of only 0 and 1, or only 1 and 2, as categorical.
+    if variable.is_discrete:
+        return all(value.removesuffix(".0").isdecimal() for value in variable.values)
+    return not variable.is_time
+
+
+def _numbers(table: Table, features: dict[int, Variable]) -> sp.csc_matrix:
+    """The features at these positions, with a categorical one's labels in place of its codes."""
+    values = table.X[:, list(features)]
+    for column, variable in enumerate(features.values()):
+        if variable.is_discrete:
+            values = values.tolil() if sp.issparse(values) else values
+            labels = np.array([*variable.values, "nan"], float)
+            values[:, column] = labels[
+                np.nan_to_num(table.get_column(variable), nan=-1).astype(int)
+            ]
+    matrix = sp.csc_matrix(values)
+    matrix.eliminate_zeros()
+    return matrix

@@ -1,6 +1,7 @@
 """Reading the text of documents from an Orange table."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from Orange.data import Table, Variable
 from orangecontrib.text import Corpus
@@ -9,12 +10,17 @@ from orangecontrib.bagofwords.core.errors import BagError
 
 
 def text_variables(table: Table) -> list[Variable]:
-    """A corpus's text features, or the ones that a corpus made of this table would have."""
+    """A corpus's text features. Of a plain table, the marked columns or the one with most text."""
     if isinstance(table, Corpus):
         return list(table.text_features)
-    strings = [variable for variable in table.domain.metas if variable.is_string]
-    marked = [v for v in strings if v.attributes.get("include") in (True, "True")]
-    return marked or strings[:1]
+    domain = table.domain
+    strings = [variable for variable in domain.metas if variable.is_string]
+    if marked := [v for v in strings if v.attributes.get("include") in (True, "True")]:
+        return marked
+    # File loads texts that repeat, such as short answers, as a categorical column.
+    categorical = [v for v in (*domain.attributes, *domain.metas) if v.is_discrete]
+    candidates = strings or [v for v in categorical if any(" " in value for value in v.values)]
+    return sorted(candidates, key=lambda v: -sum(map(len, read_column(table, v))))[:1]
 
 
 def read_texts(table: Table, variables: Sequence[Variable]) -> list[str]:
@@ -30,7 +36,7 @@ def read_column(table: Table, wanted: Variable) -> list[str]:
     domain = table.domain
     # By position: a look-up by name would make the domain hash every term column.
     metas = zip(range(-1, -len(domain.metas) - 1, -1), domain.metas, strict=True)
-    for index, variable in (*metas, *enumerate(domain.variables)):
+    for index, variable in chain(metas, enumerate(domain.variables)):
         if variable.name == wanted.name and not is_term(variable):
             values = table.metas[:, -1 - index] if variable.is_string else table.get_column(index)
             break

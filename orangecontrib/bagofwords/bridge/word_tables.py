@@ -7,6 +7,7 @@ from Orange.data import Table
 from orangecontrib.bagofwords.bridge.texts import read_column
 from orangecontrib.bagofwords.core.errors import BagError
 
+SPELLING = "preprocessing"
 _USUAL_HEADINGS = ("word", "term", "keyword", "token", "phrase", "vocabulary")
 
 
@@ -16,6 +17,8 @@ class WordList:
     column: str
     #: File takes the first line of a bare list for its heading.
     heading_may_be_entry: bool
+    #: For our Terms: the preprocessing that its entries have already been through.
+    spelling: str | None
 
     @classmethod
     def of(cls, table: Table) -> "WordList":
@@ -36,4 +39,5 @@ class WordList:
         entries = tuple(filter(str.strip, read_column(table, candidates[0])))
         if not entries:
             raise BagError(f"The column “{candidates[0].name}” of the Vocabulary table is empty.")
-        return cls(entries, candidates[0].name, not (marked or named) and len(table.domain) == 1)
+        is_bare = not (marked or named) and len(table.domain) == 1
+        return cls(entries, candidates[0].name, is_bare, candidates[0].attributes.get(SPELLING))

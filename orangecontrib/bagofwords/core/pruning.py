@@ -108,7 +108,7 @@ class ColumnRules:
             raise BagError(
                 f"{RULES['min_df']} ({describe_threshold(self.min_df)}) is above "
                 f"{RULES['max_df']} ({describe_threshold(self.max_df)}) "
-                f"for these {counts.n_documents:,} documents.",
+                f"in a corpus of {describe_threshold(counts.n_documents)}.",
                 "min_df, max_df",
             )
         passes = {

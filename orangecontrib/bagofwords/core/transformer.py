@@ -14,7 +14,7 @@ from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import Counting
 from orangecontrib.bagofwords.core.errors import BagError, check_choice
 from orangecontrib.bagofwords.core.pruning import Threshold
-from orangecontrib.bagofwords.core.recipe import Recipe
+from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
 from orangecontrib.bagofwords.core.sequences import to_numpy
 from orangecontrib.bagofwords.core.terms import Document
 
@@ -73,9 +73,7 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     def fit_transform(self, X: Iterable[Document], y: object = None) -> sp.csr_matrix:
         documents = _documents(X)
         is_text = isinstance(next(filter(len, documents), ""), str)
-        recipe = _recipe(self.get_params()).resolved(
-            lambda entries: entries if is_text else [entry.split(" ") for entry in entries]
-        )
+        recipe = _recipe(self.get_params()).resolved(list if is_text else as_tokens)
         vectors = Vectors.fit(recipe, Counting(documents, recipe.terms).run())
         if rule := vectors.emptying_rule:
             raise BagError(str(vectors.why_all_zero()), rule)

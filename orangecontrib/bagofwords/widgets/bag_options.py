@@ -140,7 +140,7 @@ class BagOptions(QTabWidget):
         form.addRow(self._bound("n_features", hashing))
         tip = "Keep the terms out of the lists of variables in other widgets."
         form.addRow(self._bound("hidden", Check("Hide the term columns", tip)))
-        tip = "Store the zeros too: for a readable Data Table, Heat Map and Manifold Learning."
+        tip = "Store the zeros too: for Data Table and Heat Map, but not for Topic Modelling."
         form.addRow(self._bound("dense", Check("Dense output", tip)))
 
 

@@ -93,15 +93,15 @@ class OWBagOfWords(OWWidget, BackgroundMixin):
         self.controlArea.layout().addWidget(self.options)
 
         box = gui.vBox(self.mainArea, True)
-        self.formula, self.legend, self.summary = plain_label(), plain_label(), plain_label()
+        self.formula, self.legend, self.origin, self.summary = (plain_label() for _ in range(4))
         font = self.formula.font()
         font.setBold(True)
         self.formula.setFont(font)
         self.formula.setTextInteractionFlags(Qt.TextSelectableByMouse)
         self.stop_button = QPushButton(autoDefault=False, clicked=self.on_stop_clicked)
         self.view = VocabularyView()
-        box.layout().addWidget(self.formula)
-        box.layout().addWidget(self.legend)
+        for label in (self.formula, self.legend, self.origin):
+            box.layout().addWidget(label)
         status = row(self.summary, self.stop_button)
         status.setStretch(0, 1)
         box.layout().addLayout(status)
@@ -183,6 +183,7 @@ class OWBagOfWords(OWWidget, BackgroundMixin):
         self.formula.setText(weighting.formula())
         self.legend.setText(weighting.legend())
         self.summary.setText(description.sizes(result) if result else "No output.")
+        self.origin.setText(result.bag.source.describe() if result else "")
         self.stop_button.setText("Resume" if stopped else "Stop")
         self.stop_button.setVisible(running or stopped)
         behind = result is not None and not running and result.request.options != request.options
