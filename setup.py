@@ -31,7 +31,10 @@ setup(
     packages=find_namespace_packages(
         include=[PACKAGE, f"{PACKAGE}.*"], exclude=[f"{PACKAGE}.help", f"{PACKAGE}.help.*"]
     ),
-    package_data={f"{PACKAGE}.widgets.icons": ["*.svg"], f"{PACKAGE}.tutorials": ["*.ows"]},
+    package_data={
+        f"{PACKAGE}.widgets.icons": ["*.svg"],
+        f"{PACKAGE}.tutorials": ["*.ows", "*.csv"],
+    },
     # No minimum is above what Orange's installers ship, so installing upgrades none of that.
     install_requires=[
         "Orange3>=3.40",

@@ -14,10 +14,15 @@ from Orange.classification import LogisticRegressionLearner, NaiveBayesLearner, 
 from Orange.evaluation import CrossValidation
 from orangecontrib.text import Corpus
 from orangecontrib.text.vectorization import BowVectorizer
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
+from sklearn.model_selection import cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.bridge.builder import Builder
+from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView
 from scripts.canvas import Workflow, pause
@@ -108,6 +113,50 @@ def canvas(name: str, ours: bool, preprocess: bool = False, learner: str = "") -
     return work
 
 
+def their_pipeline() -> Any:
+    return make_pipeline(TfidfVectorizer(), CalibratedClassifierCV(LinearSVC(), ensemble=False))
+
+
+def classify_in_folds(ours: bool) -> Work:
+    data = corpus(NEWS)
+    if ours:
+        return lambda: CrossValidation(k=5)(
+            counts(data), [TextLearner()], suppresses_exceptions=False
+        )
+    texts, method = data.documents, "predict_proba"
+    return partial(cross_val_predict, their_pipeline(), texts, data.Y, cv=5, method=method)
+
+
+def classify_books(ours: bool) -> Work:
+    data = corpus(BOOKS)
+
+    def work() -> None:
+        if ours:
+            table, learner = counts(data), TextLearner()
+        else:
+            table, learner = bag(BOOKS, ours), SVMLearner(kernel="linear")
+        CrossValidation(k=5)(table, [learner], suppresses_exceptions=False)
+
+    return work
+
+
+@cache
+def trained(ours: bool) -> Any:
+    data = corpus(NEWS)
+    return TextLearner()(counts(data)) if ours else their_pipeline().fit(data.documents, data.Y)
+
+
+def predict(ours: bool, one: bool = False) -> Work:
+    test, model = corpus("20newsgroups-test"), trained(ours)
+    if ours:
+        return partial(model, test[0] if one else test, model.Probs)
+    return partial(model.predict_proba, test.documents[: 1 if one else None])
+
+
+def counts(data: Corpus) -> Corpus:
+    return Builder(data).build(Request(data, {})).corpus
+
+
 def million_terms(_ours: bool) -> Work:
     """The slowest of sorting by each column and typing a search, with the repaint."""
     data = corpus(NEWS)
@@ -157,6 +206,7 @@ _python = partial(Case, "Transformer", "scikit-learn")
 _options = partial(Case, f"Transformer options, on {NEWS}", "scikit-learn")
 _widget = partial(Case, "Widget, from signal in to signal out", "Orange3-Text")
 _orange = partial(Case, "Orange's own code, from Python", "Orange3-Text")
+_classifier = partial(Case, "Text Classifier", "scikit-learn")
 _canvas = partial(Case, "Canvas, from Bag of Words to Corpus Viewer", "Orange3-Text")
 
 CASES = [
@@ -178,6 +228,12 @@ CASES = [
     *(
         _canvas(f"5-fold {name}, {BOOKS}", partial(canvas, BOOKS, preprocess=True, learner=name))
         for name in _LEARNERS
+    ),
+    _classifier(f"5-fold from raw text, {NEWS}", classify_in_folds),
+    _classifier("predicting 20newsgroups-test", predict, 3),
+    _classifier("predicting one document", partial(predict, one=True), 5),
+    Case(
+        "Text Classifier", "Orange3-Text and SVM", f"5-fold from raw text, {BOOKS}", classify_books
     ),
     Case("Vocabulary table", "", "slowest sort or search, over 2 million terms", million_terms),
 ]

@@ -8,16 +8,16 @@ from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
-import scipy.sparse as sp
-from Orange.data import Table, Variable
+from Orange.data import Table
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of, term_value
+from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of, check_unweighted
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from orangecontrib.bagofwords.bridge.listing import Listing
+from orangecontrib.bagofwords.bridge.memory import CountMemory
+from orangecontrib.bagofwords.bridge.refit import RefitBag
 from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSource
-from orangecontrib.bagofwords.bridge.texts import is_term
 from orangecontrib.bagofwords.bridge.word_tables import WordList
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress, part_of
@@ -46,6 +46,11 @@ class Result:
     #: With a Vocabulary or a Reference: the share of the running words that it does not hold.
     share_outside: float | None
 
+    def preprocessor(self) -> RefitBag | None:
+        if self.corpus is None:
+            return None
+        return RefitBag(self.bag, self.request.layout, is_fixed=self.request.reference is not None)
+
     @property
     def can_exclude(self) -> bool:
         return self.request.reference is None and not self.bag.fitted.recipe.columns.n_features
@@ -72,12 +77,12 @@ class Builder:
             recipe = self._recipe(request, source, word_list)
             counts = self._count(source, recipe.terms, counting)
             vectors, excluded = Vectors.fit(recipe, counts), recipe.columns.exclude
-            bag = TableBag(source, vectors.bag)
+            bag = TableBag(source, vectors.bag, CountMemory.of(self.data, source, counts))
         progress(0.65)
         listing = Listing.of(vectors, counts, excluded)
         is_given = word_list is not None or request.reference is not None
         outside = bag.fitted.share_outside(counts) if is_given else None
-        refusal = _refusal(vectors.matrix.shape, request.options.get("dense", False))
+        refusal = _refusal(vectors.matrix.shape, request.layout.dense)
         corpus = None if refusal else self._corpus(request, bag, vectors, part_of(progress, 0.7, 1))
         terms = listing.table(self._spelling(bag.source))
         return Result(request, bag, vectors, listing, terms, corpus, refusal, word_list, outside)
@@ -93,9 +98,7 @@ class Builder:
         request.check_source()
         if not request.uses_counts():
             return self._keep("source", "text", lambda: TextSource.of(self.data))
-        for value in filter(None, map(term_value, self.data.domain.attributes)):
-            if not (weighting := value.compute_shared.fitted.recipe.weighting).is_count:
-                raise BagError(f"The columns are already weighted ({weighting.formula()}).")
+        check_unweighted(self.data)
         return self._keep("source", "counts", lambda: CountSource.of(self.data))
 
     def _recipe(self, request: Request, source: Source, word_list: WordList | None) -> Recipe:
@@ -144,17 +147,8 @@ class Builder:
     def _corpus(
         self, request: Request, bag: TableBag, vectors: Vectors, progress: Progress
     ) -> BagCorpus:
-        data, dense = self.data, request.options.get("dense", False)
-        kept = _other_features(data, bag.source)
-        features = [data.domain.attributes[index] for index in kept]
-        # With the reference's names too, a term gives way just as it did there.
-        tables = [data] if request.reference is None else [data, request.reference]
-        taken = {v.name for table in tables for v in _other_columns(table, bag.source)}
-        features += bag.variables(taken, request.options.get("hidden", True), not dense, progress)
-        matrix = vectors.matrix
-        if kept:
-            matrix = sp.hstack([sp.csr_matrix(data.X[:, kept]), matrix], "csr", dtype=float)
-        corpus = BagCorpus.with_features(data, features, matrix.toarray() if dense else matrix)
+        data = self.data
+        corpus = request.layout.corpus(data, bag, vectors.matrix, progress, like=request.reference)
         has_tokens = isinstance(data, Corpus) and data.has_tokens()
         corpus.mark_as_bagged(
             self._keep("types", None, data.count_unique_tokens) if has_tokens else None
@@ -170,19 +164,6 @@ def _bag_of_reference(reference: Table) -> TableBag:
             f"The Reference must be the output of one Bag of Words of this add-on; it has {found}."
         )
     return bags[0]
-
-
-def _other_features(table: Table, source: Source) -> list[int]:
-    """The features that the new columns do not replace."""
-    counted = {v.name for v in source.variables} if isinstance(source, CountSource) else ()
-    features = table.domain.attributes
-    return [i for i, v in enumerate(features) if not is_term(v) and v.name not in counted]
-
-
-def _other_columns(table: Table, source: Source) -> list[Variable]:
-    domain = table.domain
-    features = [domain.attributes[index] for index in _other_features(table, source)]
-    return [*features, *domain.class_vars, *domain.metas]
 
 
 def _refusal(shape: tuple[int, int], dense: bool) -> str | None:

@@ -13,25 +13,30 @@ from Orange.data import ContinuousVariable, Instance, Table, Variable
 from Orange.data.util import SharedComputeValue
 from Orange.preprocess.transformation import Transformation
 
+from orangecontrib.bagofwords.bridge.memory import CountMemory, recall_or_count
 from orangecontrib.bagofwords.bridge.sources import Source
 from orangecontrib.bagofwords.core.bag import FittedBag
 from orangecontrib.bagofwords.core.counts import Progress, no_progress
+from orangecontrib.bagofwords.core.errors import BagError
 
 
 class TableBag:
     """A fitted bag with its source of counts: the one computation behind all its columns."""
 
     _last_row: tuple[object, np.ndarray] | None = None
+    memory: CountMemory | None = None
 
-    def __init__(self, source: Source, fitted: FittedBag) -> None:
+    def __init__(self, source: Source, fitted: FittedBag, memory: CountMemory | None) -> None:
         self.source = source
         self.fitted = fitted
+        self.memory = memory
         # Orange hashes and compares this once for each column, so both must be trivial.
         digest = hashlib.sha256(fitted.digest() + source.identity().encode()).digest()
         self.key = int.from_bytes(digest[:16])
 
     def matrix(self, table: Table) -> sp.csr_matrix:
-        return self.fitted.apply(self.source.count(table, self.fitted.recipe.terms)).matrix
+        counts = recall_or_count(table, self.source, self.fitted.recipe.terms, self.memory)
+        return self.fitted.apply(counts).matrix
 
     def row(self, instance: Instance) -> np.ndarray:
         """Orange converts an instance by asking each column in turn, so the last one is kept."""
@@ -43,7 +48,8 @@ class TableBag:
         return last[1]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_last_row"}
+        # Not the caches: they hold users' documents, which a saved model must not.
+        return {"source": self.source, "fitted": self.fitted, "key": self.key}
 
     def __call__(self, table: Table) -> ColumnCutter:
         return ColumnCutter(self.matrix(table).tocsc())
@@ -134,6 +140,12 @@ def term_value(variable: Variable) -> TermValue | None:
 def bags_of(variables: Iterable[Variable]) -> list[TableBag]:
     values = filter(None, map(term_value, variables))
     return list({value.compute_shared.key: value.compute_shared for value in values}.values())
+
+
+def check_unweighted(table: Table) -> None:
+    for bag in bags_of(table.domain.attributes):
+        if not (weighting := bag.fitted.recipe.weighting).is_count:
+            raise BagError(f"The columns are already weighted ({weighting.formula()}).")
 
 
 def _unique(names: list[str], taken: Collection[str]) -> list[str]:

@@ -20,7 +20,7 @@ from Orange.preprocess.transformation import Identity, Normalizer, Transformatio
 
 from orangecontrib.bagofwords.bridge.columns import TableBag, TermValue
 
-#: A NumPy array or a csc_matrix.
+#: A NumPy array or a SciPy sparse matrix.
 Matrix: TypeAlias = Any
 #: Takes one number for each column and lines it up with the values that a step works on.
 Spread = Callable[[Sequence[float] | np.ndarray], np.ndarray]
@@ -54,7 +54,7 @@ _STEPS: dict[type, Callable[[np.ndarray, list[Transformation], Spread], np.ndarr
 }
 
 
-def convert(features: Sequence[Variable], source: Table) -> np.ndarray | sp.spmatrix:
+def convert(features: Sequence[Variable], source: Table) -> Matrix:
     """The X that `Table.from_table` gives for these features, in the same format."""
     converter = _Converter(source)
     sparse = sum(feature.sparse for feature in features) / len(features) > 2 / 3

@@ -73,7 +73,7 @@ def warnings(result: Result) -> Iterator[str]:
 
 def report_items(result: Result) -> Items:
     """Exactly what was applied, read from the fitted bag rather than from the controls."""
-    recipe, options = result.bag.fitted.recipe, result.request.options
+    recipe, layout = result.bag.fitted.recipe, result.request.layout
     weighting = recipe.weighting
     yield "Term Frequency", TERM_FREQUENCY[weighting.tf].label
     yield "Document Frequency", DOCUMENT_FREQUENCY[weighting.df].label
@@ -86,8 +86,8 @@ def report_items(result: Result) -> Items:
     if isinstance(source, TextSource):
         yield from _term_items(recipe.terms, source.preprocessing.makes_tokens)
     yield from _column_items(result)
-    layout = "dense" if options.get("dense") else "sparse"
-    yield "Term columns", f"{layout}, {'hidden' if options.get('hidden', True) else 'not hidden'}"
+    storage = "dense" if layout.dense else "sparse"
+    yield "Term columns", f"{storage}, {'hidden' if layout.hidden else 'not hidden'}"
     yield "Size", sizes(result)
 
 

@@ -11,7 +11,7 @@ from Orange.data.util import get_unique_names
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.sources import count_variables
-from orangecontrib.bagofwords.bridge.texts import read_column
+from orangecontrib.bagofwords.bridge.texts import read_column, read_titles
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.files import export
 from orangecontrib.bagofwords.files.export import Cell, DocumentTerms
@@ -85,9 +85,7 @@ def document_terms(table: Table) -> DocumentTerms:
     matrix.eliminate_zeros()
     matrix.sort_indices()
 
-    titles = (
-        table.titles.tolist() if is_corpus else [f"Document {i + 1}" for i in range(len(table))]
-    )
+    titles = read_titles(table).tolist()
     about = {get_unique_names([variable.name for variable in domain], "Document"): titles}
     for variable in (*domain.class_vars, *domain.metas, *domain.attributes):
         if variable.name in in_matrix or (is_corpus and variable.attributes.get("title")):

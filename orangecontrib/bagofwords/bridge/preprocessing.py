@@ -82,6 +82,15 @@ class Preprocessing:
             return found
         return replace(found, steps=steps, repeatable=False)
 
+    @classmethod
+    def from_steps(cls, recorded: Sequence[Preprocessor]) -> Preprocessing:
+        """As Orange3-Text's Bag of Words reads text after these steps."""
+        steps = _frozen(recorded)
+        if not _tokenizes(steps):
+            steps += (BASE_TRANSFORMER, BASE_TOKENIZER)
+        found = cls(steps, _fingerprint(steps))
+        return found._like(found._replay(["a"], no_progress))
+
     def documents(self, table: Table, texts: list[str], progress: Progress) -> list[Document]:
         """The table's own tokens if they were made in this way, else new ones from its texts."""
         if not (self.makes_tokens and self._made_tokens_of(table)):
@@ -182,7 +191,11 @@ def _record(table: Table) -> list[Preprocessor]:
 
 
 def _steps(table: Table) -> tuple[Preprocessor, ...]:
-    return tuple(KeptTokens(s) if isinstance(s, FitDictionaryFilter) else s for s in _record(table))
+    return _frozen(_record(table))
+
+
+def _frozen(steps: Sequence[Preprocessor]) -> tuple[Preprocessor, ...]:
+    return tuple(KeptTokens(s) if isinstance(s, FitDictionaryFilter) else s for s in steps)
 
 
 def _tokenizes(steps: Sequence[Preprocessor]) -> bool:

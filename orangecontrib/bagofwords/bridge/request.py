@@ -8,6 +8,7 @@ from typing import Any
 from Orange.data import Table
 from orangecontrib.text import Corpus
 
+from orangecontrib.bagofwords.bridge.layout import Layout
 from orangecontrib.bagofwords.bridge.preprocessing import has_own_ngrams, is_tokenized
 from orangecontrib.bagofwords.bridge.sources import count_variables
 from orangecontrib.bagofwords.bridge.texts import text_variables
@@ -30,6 +31,10 @@ class Request:
     options: Mapping[str, Any]
     reference: Table | None = None
     vocabulary: Table | None = None
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(**{name: self.options[name] for name in _OUTPUT if name in self.options})
 
     def has_inputs_of(self, other: "Request") -> bool:
         inputs = ("data", "reference", "vocabulary")

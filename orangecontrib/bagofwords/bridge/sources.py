@@ -11,7 +11,7 @@ from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.preprocessing import Preprocessing
 from orangecontrib.bagofwords.bridge.texts import is_term, read_texts, text_variables
-from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress
+from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.terms import Document, TermRules
@@ -36,8 +36,16 @@ class TextSource:
             return self.preprocessing.documents(table, texts, progress)
         return self.preprocessing.apply(texts, progress)
 
-    def count(self, table: Table, rules: TermRules) -> Counts:
-        return Counting(self.documents(table), rules).run()
+    def is_in(self, table: Table) -> bool:
+        try:
+            read_texts(table, self.variables)
+        except BagError:
+            return False
+        return True
+
+    def count(self, table: Table, rules: TermRules, progress: Progress = no_progress) -> Counts:
+        documents = self.documents(table, part_of(progress, 0, 0.5))
+        return Counting(documents, rules).run(part_of(progress, 0.5, 1))
 
     def identity(self) -> str:
         steps = self.preprocessing
@@ -62,7 +70,7 @@ class CountSource:
             raise BagError("The data has no numeric features to take counts from.")
         return cls(variables)
 
-    def count(self, table: Table, rules: TermRules) -> Counts:
+    def count(self, table: Table, rules: TermRules, progress: Progress = no_progress) -> Counts:
         """The columns with the names that were fitted on. A term without one does not occur."""
         first = self.variables[0]
         if first.compute_value is not None and first not in table.domain:

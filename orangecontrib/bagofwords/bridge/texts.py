@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
+import numpy as np
 from Orange.data import Table, Variable
 from orangecontrib.text import Corpus
 
@@ -50,6 +51,12 @@ def read_column(table: Table, wanted: Variable) -> list[str]:
         values = table.get_column(wanted)
     texts = [v if type(v) is str else variable.str_val(v) for v in values.tolist()]
     return ["" if text == "?" else text for text in texts] if "?" in texts else texts
+
+
+def read_titles(table: Table) -> np.ndarray:
+    if isinstance(table, Corpus):
+        return table.titles
+    return np.array([f"Document {number + 1}" for number in range(len(table))])
 
 
 def is_term(variable: Variable) -> bool:

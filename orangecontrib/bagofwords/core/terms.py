@@ -77,13 +77,16 @@ class TermRules:
 
     def wanted_words(self, documents: Sequence[Document]) -> Sequences:
         words = self.all_words(documents)
-        items = self.untagged(words.items)
+        return words.keep(self.is_wanted(words.items))
+
+    def is_wanted(self, words: pa.Array) -> np.ndarray:
+        items = self.untagged(words)
         wanted = to_numpy(pc.utf8_length(items)) >= self.min_length
         if self.stop_list:
             wanted &= ~is_in(items, self.stop_list)
         if self.drop_numbers:
             wanted &= ~to_numpy(pc.match_substring_regex(items, r"^[^\pL]*\pN[^\pL]*$"))
-        return words.keep(wanted)
+        return wanted
 
     def all_words(self, documents: Sequence[Document]) -> Sequences:
         if not documents or isinstance(documents[0], str):

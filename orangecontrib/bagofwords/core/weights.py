@@ -47,6 +47,10 @@ class Weighting:
     def is_count(self) -> bool:
         return (self.tf, self.df, self.norm) == ("count", "none", "none")
 
+    def label(self) -> str:
+        schemes = TERM_FREQUENCY[self.tf], DOCUMENT_FREQUENCY[self.df], NORM[self.norm]
+        return ", ".join(scheme.label for scheme in schemes if scheme.id != "none")
+
     def formula(self) -> str:
         factors = [TERM_FREQUENCY[self.tf].formula, DOCUMENT_FREQUENCY[self.df].formula]
         factors = [factor for factor in factors if factor != "1"] or ["1"]

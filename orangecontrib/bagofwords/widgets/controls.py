@@ -80,9 +80,16 @@ class Choice(QComboBox):
 
     def __init__(self, labels: Mapping[Any, str], tip: str = "") -> None:
         super().__init__(toolTip=tip)
-        self._ids = list(labels)
-        self.addItems(labels.values())
+        self.set_choices(labels)
         self.currentIndexChanged.connect(self.edited)
+
+    def set_choices(self, labels: Mapping[Any, str]) -> None:
+        """Shows the first, without emitting `edited`."""
+        was_blocked = self.blockSignals(True)
+        self._ids = list(labels)
+        self.clear()
+        self.addItems(labels.values())
+        self.blockSignals(was_blocked)
 
     def read_value(self) -> Any:
         return self._ids[self.currentIndex()]
@@ -195,41 +202,51 @@ class Limit(QWidget):
             self.number.setValue(float(str(value).removesuffix("%")))
 
 
-class SchemeBox(QGroupBox):
-    """Radio buttons for the first schemes; the rest behind "Other"."""
+class Radios(QGroupBox):
+    """A radio button for each id, from its label and its tooltip."""
 
     edited = Signal()
 
-    def __init__(self, title: str, schemes: Mapping[str, Scheme[Any]], n_buttons: int) -> None:
+    def __init__(self, title: str, choices: Mapping[Any, tuple[str, str]]) -> None:
         super().__init__(title)
-        layout = add_form(self)
+        self._ids, self._group, form = list(choices), QButtonGroup(self), add_form(self)
+        self.buttons = [QRadioButton(label, toolTip=tip) for label, tip in choices.values()]
+        for position, button in enumerate(self.buttons):
+            self._group.addButton(button, position)
+            form.addRow(button)
+        self._group.buttonToggled.connect(self.edited)
+
+    def read_value(self) -> Any:
+        return self._ids[self._group.checkedId()]
+
+    def show_value(self, value: Any) -> None:
+        self.buttons[self._ids.index(value)].setChecked(True)
+
+
+class SchemeBox(Radios):
+    """Radio buttons for the first schemes; the rest behind "Other"."""
+
+    def __init__(self, title: str, schemes: Mapping[str, Scheme[Any]], n_buttons: int) -> None:
         first, others = list(schemes.values())[:n_buttons], list(schemes.values())[n_buttons:]
-        self._ids = [scheme.id for scheme in first]
-        self.buttons = [QRadioButton(scheme.label, toolTip=_tip(scheme)) for scheme in first]
-        for button in self.buttons:
-            layout.addRow(button)
+        super().__init__(title, {s.id: (s.label, _tip(s)) for s in first} | {None: ("Other", "")})
         self.other = Choice({scheme.id: scheme.label for scheme in others})
         for position, scheme in enumerate(others):
             self.other.setItemData(position, _tip(scheme), Qt.ToolTipRole)
-        self.buttons.append(QRadioButton("Other"))
-        layout.addRow(self.buttons[-1], self.other)
-        self._group = QButtonGroup(self)
-        for position, button in enumerate(self.buttons):
-            self._group.addButton(button, position)
-        self._group.buttonToggled.connect(self.edited)
+        self.layout().takeRow(n_buttons)
+        self.layout().addRow(self.buttons[-1], self.other)
         self.other.edited.connect(self._on_other)
         self.other.activated.connect(self._on_other)
 
     def _on_other(self) -> None:
-        self.buttons[-1].setChecked(True)
+        super().show_value(None)
         self.edited.emit()
 
     def read_value(self) -> str:
-        return [*self._ids, self.other.read_value()][self._group.checkedId()]
+        return super().read_value() or self.other.read_value()
 
     def show_value(self, value: str) -> None:
         if value in self._ids:
-            self.buttons[self._ids.index(value)].setChecked(True)
+            super().show_value(value)
         else:
             self.other.show_value(value)
             self._on_other()

@@ -6,6 +6,7 @@ from html import escape
 from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtWidgets import QPushButton
 from Orange.data import Table
+from Orange.preprocess import Preprocess
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
@@ -40,6 +41,7 @@ class OWBagOfWords(OWWidget, BackgroundMixin):
     class Outputs:
         corpus = Output("Corpus", Corpus, default=True)
         terms = Output("Terms", Table, dynamic=False)
+        preprocessor = Output("Preprocessor", Preprocess, dynamic=False)
 
     settings_version = 1
     tf = Setting("count")
@@ -166,6 +168,7 @@ class OWBagOfWords(OWWidget, BackgroundMixin):
         self.applied = result
         self.Outputs.corpus.send(result and result.corpus)
         self.Outputs.terms.send(result and result.terms)
+        self.Outputs.preprocessor.send(result and result.preprocessor())
         warnings = " ".join(description.warnings(result)) if result else ""
         self.Warning.result(warnings, shown=bool(warnings))
         self.Error.failed(error, shown=bool(error))

@@ -4,14 +4,12 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
-from AnyQt.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, Qt, Signal
+from AnyQt.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from AnyQt.QtGui import QFont, QKeySequence
 from AnyQt.QtWidgets import (
     QApplication,
-    QHeaderView,
     QLineEdit,
     QPushButton,
-    QTableView,
     QVBoxLayout,
     QWidget,
 )
@@ -19,6 +17,7 @@ from AnyQt.QtWidgets import (
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.listing import HEADINGS, N_COUNTS, Listing
 from orangecontrib.bagofwords.widgets.controls import row
+from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
 
 _TIPS = (
     "Untick a term to exclude it.",
@@ -27,12 +26,9 @@ _TIPS = (
     "The term's Document Frequency weight.",
     "The mean of the term's column in the output.",
 )
-_ROOT = QModelIndex()
 
 
-class VocabularyModel(QAbstractTableModel):
-    """Shows some rows of a listing in some order. Only the visible ones become Python values."""
-
+class VocabularyModel(TableModel):
     ticked = Signal(list, bool)
 
     def __init__(self, parent: QObject) -> None:
@@ -41,76 +37,58 @@ class VocabularyModel(QAbstractTableModel):
         self.excluded: Collection[str] = ()
         #: Hashed columns and those of a Reference cannot be excluded; False there.
         self.can_exclude = False
-        self._rows = np.empty(0, int)
         self._search = ""
-        self._sorting = 1, Qt.DescendingOrder
+        self.set_listing(None, False)
 
     def set_listing(self, listing: Listing | None, can_exclude: bool) -> None:
-        self.beginResetModel()
         self.listing, self.can_exclude = listing, can_exclude
-        self._rows = self._arranged()
-        self.endResetModel()
+        columns = [_column(listing, position) for position in range(len(HEADINGS))]
+        self.set_columns(columns, len(listing.terms) if listing else 0)
 
     def search(self, text: str) -> None:
         self._search = text
         self.set_listing(self.listing, self.can_exclude)
 
-    def sort(self, column: int, order: Qt.SortOrder = Qt.AscendingOrder) -> None:
-        self._sorting = max(column, 0), order
-        self.set_listing(self.listing, self.can_exclude)
+    def wanted(self, rows: np.ndarray) -> np.ndarray:
+        if self.listing and self._search:
+            return rows[self.listing.matching(self._search)[rows]]
+        return rows
 
-    def _arranged(self) -> np.ndarray:
-        if self.listing is None:
-            return np.empty(0, int)
-        column, order = self._sorting
-        rows = self.listing.orders[column]
-        if self._search:
-            rows = rows[self.listing.matching(self._search)[rows]]
-        return rows if (order == Qt.AscendingOrder) == (column == 0) else rows[::-1]
-
-    def terms(self, positions: np.ndarray) -> list[str]:
-        return self.listing.terms.take(self._rows[positions]).to_pylist() if self.listing else []
-
-    def rowCount(self, parent: QModelIndex = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self._rows)
-
-    def columnCount(self, parent: QModelIndex = _ROOT) -> int:
-        return 0 if parent.isValid() else len(HEADINGS)
-
-    def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
-        if orientation != Qt.Horizontal:
-            return None
-        if role == Qt.InitialSortOrderRole:
-            return Qt.DescendingOrder if section else Qt.AscendingOrder
-        return {Qt.DisplayRole: HEADINGS[section], Qt.ToolTipRole: _TIPS[section]}.get(role)
+    def terms(self, rows: np.ndarray) -> list[str]:
+        return self.listing.terms.take(rows).to_pylist() if self.listing else []
 
     def flags(self, index: QModelIndex) -> Any:
         flags = super().flags(index)
         return flags | Qt.ItemIsUserCheckable if index.column() == 0 and self.can_exclude else flags
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
-        if self.listing is None or not index.isValid():
-            return None
-        position, column = self._rows[index.row()], index.column()
-        term = self.listing.terms[position].as_py()
-        is_excluded = self.can_exclude and term in self.excluded
-        if role == Qt.DisplayRole:
-            return cell_text(self.listing, position, column)
-        if role == Qt.TextAlignmentRole and column:
-            return Qt.AlignRight | Qt.AlignVCenter
-        if role == Qt.CheckStateRole and column == 0 and self.can_exclude:
-            return Qt.Unchecked if is_excluded else Qt.Checked
-        if role == Qt.FontRole and is_excluded:
+        if not (self.can_exclude and index.isValid() and role in (Qt.CheckStateRole, Qt.FontRole)):
+            return super().data(index, role)
+        is_excluded = self._term(index)[0] in self.excluded
+        if role == Qt.FontRole:
             font = QFont()
-            font.setStrikeOut(True)
+            font.setStrikeOut(is_excluded)
             return font
-        return None
+        return None if index.column() else Qt.Unchecked if is_excluded else Qt.Checked
 
     def setData(self, index: QModelIndex, value: Any, role: int = Qt.EditRole) -> bool:
         if role != Qt.CheckStateRole or not self.can_exclude:
             return False
-        self.ticked.emit(self.terms(np.array([index.row()])), Qt.CheckState(value) == Qt.Checked)
+        self.ticked.emit(self._term(index), Qt.CheckState(value) == Qt.Checked)
         return True
+
+    def _term(self, index: QModelIndex) -> list[str]:
+        return self.terms(self.rows[[index.row()]])
+
+
+def _column(listing: Any, position: int) -> Column:
+    return Column(
+        HEADINGS[position],
+        text=lambda row: cell_text(listing, row, position),
+        order=lambda: listing.orders[position],
+        is_number=position > 0,
+        tip=_TIPS[position],
+    )
 
 
 def cell_text(listing: Listing, position: int, column: int) -> str:
@@ -133,22 +111,7 @@ class VocabularyView(QWidget):
         super().__init__()
         self.model = VocabularyModel(self)
         self.search = QLineEdit(placeholderText="Search terms…", clearButtonEnabled=True)
-        self.table = QTableView(
-            selectionBehavior=QTableView.SelectRows,
-            showGrid=False,
-            alternatingRowColors=True,
-            wordWrap=False,
-            tabKeyNavigation=False,
-        )
-        self.table.setModel(self.model)
-        self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        header = self.table.horizontalHeader()
-        header.setHighlightSections(False)
-        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance(HEADINGS[-1]) + 30)
-        header.setSectionResizeMode(0, QHeaderView.Stretch)
-        header.setSortIndicator(1, Qt.DescendingOrder)
-        self.table.setSortingEnabled(True)
+        self.table = TableView(self.model, sort_by=1)
         self.exclude_button = QPushButton("Exclude Selected", autoDefault=False)
         self.restore_button = QPushButton(autoDefault=False)
 
@@ -185,11 +148,7 @@ class VocabularyView(QWidget):
         self._update_buttons()
 
     def selected_terms(self) -> list[str]:
-        # By ranges: Qt would make an object for each of a million selected cells.
-        spans = [
-            np.arange(s.top(), s.bottom() + 1) for s in self.table.selectionModel().selection()
-        ]
-        return self.model.terms(np.unique(np.concatenate(spans))) if spans else []
+        return self.model.terms(self.table.selected_rows())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.KeyPress:

@@ -1,0 +1,1 @@
+"""What is computed from a document-term matrix. It knows neither Orange nor Qt."""

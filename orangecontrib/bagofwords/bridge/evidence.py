@@ -1,0 +1,196 @@
+"""Why a linear model gives a document its class."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.base import Model
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.analysis.locating import Span, locate
+from orangecontrib.bagofwords.bridge.learner import INTERCEPT
+from orangecontrib.bagofwords.bridge.linear_models import LinearModel, Reading
+from orangecontrib.bagofwords.bridge.texts import read_column, read_texts, read_titles
+from orangecontrib.bagofwords.core.counts import Progress, no_progress
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed
+
+#: Of a longer text only the start is shaded. The chart and the output cover all of it.
+MOST_SHOWN_CHARACTERS = 30_000
+
+#: The classes to explain for and against. None is the predicted one, and the true or next best.
+Choice = tuple[int | None, int | None]
+
+
+@dataclass(frozen=True)
+class Predictions:
+    table: Table
+    titles: np.ndarray
+    texts: list[str]
+    matrix: sp.csr_matrix
+    #: Indices of the model's class values; -1 where the true class is not one of them.
+    true: np.ndarray
+    predicted: np.ndarray
+    probabilities: np.ndarray
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The score for one class against another is the intercept plus the contributions."""
+
+    in_favour: int
+    against: int
+    intercept: float
+    #: The document's features, from the strongest contribution down.
+    features: np.ndarray
+    contributions: np.ndarray
+
+    @property
+    def score(self) -> float:
+        return float(self.intercept + self.contributions.sum())
+
+
+@dataclass(frozen=True)
+class Explanation:
+    documents: Predictions
+    row: int
+    evidence: Evidence
+    #: Of the evidence's features. A hashed column is named by the terms that fell into it.
+    names: list[str]
+    text: str
+    #: Each word's share of the contributions; None if the model knows no term that has it.
+    shares: dict[Span, float | None]
+    has_known_words: bool
+
+
+class Explainer:
+    """Serves the questions about one model and one corpus, from one thread at a time."""
+
+    def __init__(self, model: Model, corpus: Table | None) -> None:
+        self._model, self.corpus = model, corpus
+
+    @cached_property
+    def linear(self) -> LinearModel:
+        return LinearModel.of(self._model)
+
+    @cached_property
+    def reading(self) -> Reading | None:
+        return self.linear.reading(self.corpus)
+
+    @cached_property
+    def documents(self) -> Predictions | None:
+        return self._predict(self.corpus) if self.corpus is not None and len(self.corpus) else None
+
+    def typed(self, text: str) -> Predictions:
+        if self.reading is None:
+            raise BagError("This model was trained on columns that it cannot make from a text.")
+        variables = [StringVariable(variable.name) for variable in self.reading.source.variables]
+        metas = np.array([[text] + [""] * (len(variables) - 1)], object)
+        domain = Domain([], metas=variables)
+        table = Corpus.from_numpy(domain, np.empty((1, 0)), metas=metas, text_features=variables)
+        return self._predict(table, titles=np.array(["Typed text"]))
+
+    def n_predicted_otherwise(self) -> int:
+        """How many documents came from Confusion Matrix with another prediction than ours."""
+        documents, class_var = self.documents, self.linear.class_var
+        for variable in documents.table.domain.metas if documents else ():
+            if documents and variable.name == f"{class_var.name}({self._model.name})":
+                theirs = np.array(read_column(documents.table, variable))
+                return int((theirs != np.array(class_var.values)[documents.predicted]).sum())
+        return 0
+
+    def evidence(self, documents: Predictions, row: int, choice: Choice) -> Evidence:
+        values, classes = documents.matrix[row], self.linear.classes
+        first = choice[0] if choice[0] in classes else int(documents.predicted[row])
+        assert first is not None
+        others = [other for other in classes if other != first]
+        rivals = [
+            c for c in (choice[1], documents.predicted[row], documents.true[row]) if c in others
+        ]
+
+        def against(second: int) -> Evidence:
+            weights, intercept = self.linear.contrast(first, second, values.indices)
+            contributions = weights * values.data
+            order = np.argsort(-abs(contributions), kind="stable")
+            order = order[contributions[order] != 0]
+            return Evidence(first, second, intercept, values.indices[order], contributions[order])
+
+        return min(map(against, map(int, rivals[:1] or others)), key=lambda found: found.score)
+
+    def explain(self, documents: Predictions, row: int, choice: Choice) -> Explanation:
+        evidence = self.evidence(documents, row, choice)
+        names = dict(
+            zip(evidence.features.tolist(), self.linear.names[evidence.features], strict=True)
+        )
+        text = documents.texts[row][:MOST_SHOWN_CHARACTERS]
+        shares: dict[Span, float | None] = {}
+        if (reading := self.reading) and reading.source.preprocessing.repeatable:
+            shares, terms = _shares(text, reading, evidence)
+            if not isinstance(reading.vocabulary, Listed):
+                names |= {f: " / ".join(terms[f]) for f in names if f in terms}
+        has_known = self.linear.knows(documents.matrix[row])
+        return Explanation(documents, row, evidence, [*names.values()], text, shares, has_known)
+
+    def evidence_table(
+        self,
+        documents: Predictions,
+        rows: Sequence[int],
+        choice: Choice,
+        progress: Progress = no_progress,
+    ) -> Table:
+        metas, numbers, classes = [], [], self.linear.class_var.values
+        for done, row in enumerate(rows):
+            progress(done / len(rows))
+            evidence = self.evidence(documents, row, choice)
+            pair = classes[evidence.in_favour], classes[evidence.against]
+            terms = [*self.linear.names[evidence.features], INTERCEPT]
+            metas += [(str(documents.titles[row]), term, *pair) for term in terms]
+            numbers += [*evidence.contributions.tolist(), evidence.intercept]
+        headings = map(StringVariable, ("Document", "Term", "For", "Against"))
+        domain = Domain([ContinuousVariable("Contribution")], metas=list(headings))
+        table = Table.from_numpy(domain, np.c_[numbers], metas=np.array(metas, object))
+        table.name = "Evidence"
+        return table
+
+    def _predict(self, table: Table, titles: np.ndarray | None = None) -> Predictions:
+        class_var, reading = self.linear.class_var, self.reading
+        texts = read_texts(table, reading.source.variables) if reading else [""] * len(table)
+        matrix, predicted, probabilities = self.linear.predict(table)
+        true = np.full(len(table), -1)
+        for variable in (*table.domain.class_vars, *table.domain.metas):
+            if variable.name == class_var.name:
+                number = {value: index for index, value in enumerate(class_var.values)}
+                true = np.array([number.get(label, -1) for label in read_column(table, variable)])
+        titles = read_titles(table) if titles is None else titles
+        return Predictions(table, titles, texts, matrix, true, predicted.astype(int), probabilities)
+
+
+def _shares(
+    text: str, reading: Reading, evidence: Evidence
+) -> tuple[dict[Span, float | None], dict[int, list[str]]]:
+    """A term's contribution is split evenly between its occurrences, and between their words.
+
+    Also gives the terms in the text that belong to each feature.
+    """
+    prepare = reading.source.preprocessing.apply
+    located = locate(text, prepare([text])[0], reading.rules, prepare)
+    features = reading.features_of([term for term, _ in located.terms]).tolist()
+    contribution = dict(zip(evidence.features.tolist(), evidence.contributions, strict=True))
+    occurrences = Counter(features)
+    shares: dict[Span, float | None] = dict.fromkeys(filter(None, located.spans))
+    terms: dict[int, list[str]] = defaultdict(list)
+    for (term, words), feature in zip(located.terms, features, strict=True):
+        if feature == NO_COLUMN:
+            continue
+        if term not in terms[feature]:
+            terms[feature].append(term)
+        share = contribution.get(feature, 0) / occurrences[feature] / len(words)
+        for span in filter(None, located.spans[words.start : words.stop]):
+            shares[span] = (shares[span] or 0) + share
+    return shares, terms

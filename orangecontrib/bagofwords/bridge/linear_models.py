@@ -1,0 +1,164 @@
+"""Linear models seen alike, ours and Orange's: a weight for each feature, class against class."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.base import Model
+from Orange.data import Table, Variable
+from sklearn.svm import SVC, NuSVC
+
+from orangecontrib.bagofwords.bridge.columns import TermValue
+from orangecontrib.bagofwords.bridge.conversion import convert
+from orangecontrib.bagofwords.bridge.finding import origin_of, plan_of
+from orangecontrib.bagofwords.bridge.learner import TextModel
+from orangecontrib.bagofwords.bridge.sources import TextSource
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.sequences import strings
+from orangecontrib.bagofwords.core.terms import TermRules
+from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed, Vocabulary
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a model gets from a text to its features."""
+
+    source: TextSource
+    rules: TermRules
+    vocabulary: Vocabulary
+    #: For each column of the vocabulary, and last for NO_COLUMN: its feature, or NO_COLUMN.
+    features: np.ndarray
+
+    def features_of(self, terms: list[str]) -> np.ndarray:
+        return self.features[self.vocabulary.columns(strings(terms))]
+
+
+class LinearModel(ABC):
+    names: np.ndarray
+    #: Whether a document without any known feature gets the class priors.
+    falls_back = False
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.class_var = model, model.domain.class_var
+        #: The classes that it was trained on, as indices of the class variable's values.
+        self.classes: list[int] = model.used_vals[0].tolist()
+
+    @staticmethod
+    def of(model: Model) -> LinearModel:
+        if isinstance(model, TextModel):
+            return _Ours(model)
+        inner = getattr(model, "skl_model", None)
+        if not (hasattr(inner, "coef_") and model.domain.has_discrete_class):
+            raise BagError(
+                f"“{model.name}” cannot be explained word by word. Word Evidence explains "
+                "Text Classifier, Logistic Regression, and SVM with the linear kernel."
+            )
+        return _Oranges(model)
+
+    @abstractmethod
+    def predict(self, table: Table) -> tuple[sp.csr_matrix, np.ndarray, np.ndarray]:
+        """The documents' features, their predicted classes, and all classes' probabilities."""
+
+    @abstractmethod
+    def contrast(self, first: int, second: int, features: np.ndarray) -> tuple[np.ndarray, float]:
+        """These features' weights, and the intercept, for the first class against the second."""
+
+    @abstractmethod
+    def reading(self, table: Table | None) -> Reading | None:
+        """None if the features cannot be traced to a text."""
+
+    def knows(self, row: sp.csr_matrix) -> bool:
+        return bool(row.count_nonzero())
+
+
+class _Ours(LinearModel):
+    falls_back = True
+
+    def __init__(self, model: TextModel) -> None:
+        super().__init__(model)
+        self.names, self._classifier = model.features.names, model.classifier
+
+    def predict(self, table: Table) -> tuple[sp.csr_matrix, np.ndarray, np.ndarray]:
+        matrix = self.model.features.matrix(table)
+        return matrix, *self.model.predict(matrix)
+
+    def contrast(self, first: int, second: int, features: np.ndarray) -> tuple[np.ndarray, float]:
+        return _difference(
+            self._classifier.coefficients[features].T,
+            self._classifier.intercepts,
+            *map(self.classes.index, (first, second)),
+        )
+
+    def knows(self, row: sp.csr_matrix) -> bool:
+        return bool(self._classifier.knows(row)[0])
+
+    def reading(self, table: Table | None) -> Reading | None:
+        bag, wanted = self.model.features.bag, self.model.features.columns
+        if bag is None:
+            return _reading_of(self.model.features.given, table)
+        fitted = bag.fitted
+        columns = np.arange(len(fitted.vocabulary)) if wanted is None else wanted
+        features = np.full(len(fitted.vocabulary) + 1, NO_COLUMN)
+        numbers = np.arange(len(columns))
+        features[columns] = np.where(self._classifier.seen[numbers], numbers, NO_COLUMN)
+        return Reading(bag.source, fitted.recipe.terms, fitted.vocabulary, features)
+
+
+class _Oranges(LinearModel):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._features, inner = model.domain.attributes, model.skl_model
+        if not any(origin_of(feature, through_any_step=True) for feature in self._features):
+            raise BagError(f"“{model.name}” was not trained on the columns of a Bag of Words.")
+        self.names = np.array([feature.name for feature in self._features], object)
+        self._weights, self._intercepts = sp.csr_matrix(inner.coef_), inner.intercept_
+        is_pairwise = isinstance(inner, SVC | NuSVC)
+        self._pairs = list(combinations(self.classes, 2)) if is_pairwise else None
+        if len(self.classes) == 2:  # one row of weights, which speaks for the second class
+            self._pairs = [(self.classes[1], self.classes[0])]
+
+    def predict(self, table: Table) -> tuple[sp.csr_matrix, np.ndarray, np.ndarray]:
+        matrix = convert(self._features, table)
+        return sp.csr_matrix(matrix), *self.model(matrix, Model.ValueProbs)
+
+    def contrast(self, first: int, second: int, features: np.ndarray) -> tuple[np.ndarray, float]:
+        if self._pairs is None:
+            weights = self._weights[:, features].toarray()
+            return _difference(weights, self._intercepts, *map(self.classes.index, (first, second)))
+        sign = 1 if (first, second) in self._pairs else -1
+        row = self._pairs.index((first, second) if sign > 0 else (second, first))
+        return sign * self._weights[row].toarray()[0, features], sign * self._intercepts[row]
+
+    def reading(self, table: Table | None) -> Reading | None:
+        return _reading_of(self._features, Table.from_domain(self.model.original_domain))
+
+
+def _difference(
+    weights: np.ndarray, intercepts: np.ndarray, first: int, second: int
+) -> tuple[np.ndarray, float]:
+    return weights[first] - weights[second], intercepts[first] - intercepts[second]
+
+
+def _reading_of(variables: tuple[Variable, ...], like: Table | None) -> Reading | None:
+    origins = {i: o for i, v in enumerate(variables) if (o := origin_of(v, through_any_step=True))}
+    first = next(iter(origins.values()), None)
+    if isinstance(first, TermValue):
+        bag = first.compute_shared
+        if not isinstance(bag.source, TextSource):
+            return None
+        source, rules, vocabulary = bag.source, bag.fitted.recipe.terms, bag.fitted.vocabulary
+        columns = {o.column: i for i, o in origins.items() if o.compute_shared == bag}
+    elif like is not None and (plan := plan_of(list(origins.values()), like)):
+        assert isinstance(plan.source, TextSource)
+        source, rules = plan.source, plan.recipe.terms
+        vocabulary = Listed(strings(origin.name for origin in origins.values()))
+        columns = dict(enumerate(origins))
+    else:
+        return None
+    features = np.full(len(vocabulary) + 1, NO_COLUMN)
+    features[list(columns)] = list(columns.values())
+    return Reading(source, rules, vocabulary, features)

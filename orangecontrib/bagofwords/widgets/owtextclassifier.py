@@ -1,0 +1,189 @@
+"""The Text Classifier widget."""
+
+from html import escape
+
+from AnyQt.QtWidgets import QGroupBox
+from Orange.base import Learner, Model
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.widgetpreview import WidgetPreview
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.analysis.methods import METHODS
+from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
+from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.controls import (
+    Check,
+    Choice,
+    Number,
+    Radios,
+    add_form,
+    bind,
+    plain_label,
+    row,
+)
+
+BALANCING = {
+    "none": "No extra weight",
+    "some": "Some extra weight",
+    "full": "As much as common ones",
+}
+
+
+class OWTextClassifier(OWWidget, BackgroundMixin):
+    name = "Text Classifier"
+    description = "Learn to classify documents by their words, with calibrated probabilities."
+    icon = "icons/TextClassifier.svg"
+    priority = 20
+    keywords = "text classifier, svm, logistic regression, naive bayes, nb-svm, sentiment"
+
+    class Inputs:
+        data = Input("Data", Table)
+
+    class Outputs:
+        learner = Output("Learner", Learner, dynamic=False)
+        model = Output("Model", Model, dynamic=False)
+        coefficients = Output("Coefficients", Table, explicit=True)
+
+    want_main_area = False
+    resizing_enabled = False
+
+    settings_version = 1
+    learner_name = Setting("", schema_only=True)
+    method = Setting("svm")
+    is_automatic = Setting(True)
+    regularization = Setting(1.0)
+    balancing = Setting("some")
+    auto_apply = Setting(True)
+
+    class Error(OWWidget.Error):
+        failed = Msg("{}")
+
+    class Warning(OWWidget.Warning):
+        result = Msg("{}")
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        BackgroundMixin.__init__(self)
+        self.data: Table | None = None
+        self.learner: TextLearner | None = None
+        self.model: TextModel | None = None
+
+        gui.lineEdit(
+            self.controlArea,
+            self,
+            "learner_name",
+            box="Name",
+            placeholderText=self.name,
+            tooltip="The name of this model in other widgets.",
+            callback=lambda: self.apply.deferred(),
+        )
+        methods = Radios("Model", {m.id: (m.label, m.purpose) for m in METHODS.values()})
+        automatic = Check(
+            "Choose by inner validation", "Tries values on part of the training data."
+        )
+        value = Number(0.001, 10_000, 3, "A smaller C, or a larger α, makes a simpler model.")
+        balancing = Choice(BALANCING, "Extra weight finds more of a rare class's documents.")
+        bind(self, "method", methods, self.on_method_changed)
+        bind(self, "is_automatic", automatic, self.on_option_changed)
+        bind(self, "regularization", value, self.on_option_changed)
+        bind(self, "balancing", balancing, self.on_option_changed)
+        self.parameter, self.summary = plain_label(), plain_label()
+        self.summary.setMinimumWidth(300)
+
+        self.controlArea.layout().addWidget(methods)
+        for title, lines in (
+            ("Regularization", [row(automatic), row(self.parameter, value)]),
+            ("Rare classes", [row(balancing)]),
+            ("Trained model", [row(self.summary)]),
+        ):
+            box = QGroupBox(title)
+            form = add_form(box)
+            for line in lines:
+                form.addRow(line)
+            self.controlArea.layout().addWidget(box)
+        gui.auto_apply(self.buttonsArea, self, commit=self.apply)
+        self.show_options()
+        self.apply.now()
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+
+    def handleNewSignals(self) -> None:
+        self.apply.now()
+
+    def on_method_changed(self) -> None:
+        self.regularization = METHODS[self.method].usual
+        self.on_option_changed()
+
+    def on_option_changed(self) -> None:
+        self.show_options()
+        self.apply.deferred()
+
+    def show_options(self) -> None:
+        self.parameter.setText(f"{METHODS[self.method].parameter}:")
+        self.controls.regularization.setEnabled(not self.is_automatic)
+
+    @gui.deferred
+    def apply(self) -> None:
+        regularization = None if self.is_automatic else self.regularization
+        learner, data = TextLearner(self.method, regularization, self.balancing), self.data
+        learner.name = self.learner_name or self.name
+        # An equal learner would only make Test and Score start again.
+        if self.learner is None or vars(learner) != vars(self.learner):
+            self.learner = learner
+            self.Outputs.learner.send(learner)
+        if data is None:
+            self.cancel()
+            self.send_model(None, None)
+            return
+
+        def train(progress: Progress) -> tuple[TextModel, Table]:
+            model = learner(data, progress)
+            return model, model.coefficient_table()
+
+        self.run_in_background(train)
+
+    def on_done(self, result: tuple[TextModel, Table]) -> None:
+        self.send_model(*result)
+
+    def on_failed(self, message: str) -> None:
+        self.send_model(None, None, message)
+
+    def send_model(self, model: TextModel | None, table: Table | None, error: str = "") -> None:
+        self.model = model
+        self.Outputs.model.send(model)
+        self.Outputs.coefficients.send(table)
+        warnings = " ".join(model.warnings()) if model else ""
+        self.Warning.result(warnings, shown=bool(warnings))
+        self.Error.failed(error, shown=bool(error))
+        lines = [f"{label}: {text}" for label, text in model.describe()] if model else []
+        self.summary.setText("\n".join(lines) or "None. Test and Score needs only the learner.")
+
+    def send_report(self) -> None:
+        if (learner := self.learner) is None:
+            return
+        method, value = METHODS[learner.method], learner.regularization
+        items = {
+            "Name": learner.name,
+            "Model": method.label,
+            "Rare classes": BALANCING[learner.balancing],
+            "Regularization": f"{method.parameter} = {value:g}" if value else "by inner validation",
+            "Weights": f"as in Bag of Words; plain counts become {method.describe_weights()}",
+        }
+        items.update(self.model.describe() if self.model else ())
+        self.report_items([(label, escape(text)) for label, text in items.items()])
+        for warning in self.model.warnings() if self.model else ():
+            self.report_paragraph(escape(warning))
+
+    def onDeleteWidget(self) -> None:
+        self.shutdown()
+        super().onDeleteWidget()
+
+
+if __name__ == "__main__":
+    WidgetPreview(OWTextClassifier).run(Corpus.from_file("book-excerpts"))

@@ -1,0 +1,255 @@
+"""The Word Evidence widget."""
+
+from dataclasses import dataclass
+from functools import partial
+from html import escape
+
+import numpy as np
+from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtWidgets import QLabel, QPlainTextEdit, QSplitter, QTabWidget
+from Orange.base import Model
+from Orange.data import Table
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.widgetpreview import WidgetPreview
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.bridge import evidence
+from orangecontrib.bagofwords.bridge.description import counted
+from orangecontrib.bagofwords.bridge.evidence import Explainer, Explanation, Predictions
+from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.controls import Choice, row
+from orangecontrib.bagofwords.widgets.evidence_view import EvidenceView
+from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
+
+DOCUMENTS, TYPING = range(2)
+
+
+@dataclass(frozen=True)
+class Answer:
+    rows: list[int]
+    explanation: Explanation | None
+    selected: Table | None
+    evidence: Table | None
+    n_predicted_otherwise: int
+
+
+def answer(
+    explainer: Explainer,
+    rows: list[int],
+    typed: str | None,
+    choice: evidence.Choice,
+    progress: Progress,
+) -> Answer:
+    """Explains the typed text, if there is one, or else the first of the rows."""
+    _ = explainer.linear  # says so if the model cannot be explained, even without documents
+    documents = explainer.documents
+    rows = [number for number in rows if documents and number < len(documents.table)]
+    selected = documents.table[sorted(rows)] if documents and rows else None
+    subject, shown = (documents, rows) if typed is None else (explainer.typed(typed), [0])
+    explanation = table = None
+    if subject and shown and typed != "":
+        explanation = explainer.explain(subject, shown[0], choice)
+        table = explainer.evidence_table(subject, shown, choice, progress)
+    return Answer(rows, explanation, selected, table, explainer.n_predicted_otherwise())
+
+
+class OWWordEvidence(OWWidget, BackgroundMixin):
+    name = "Word Evidence"
+    description = "See which words made a model give a document its class."
+    icon = "icons/WordEvidence.svg"
+    priority = 30
+    keywords = "word evidence, explain, why, misclassified, highlight, contribution"
+
+    class Inputs:
+        corpus = Input("Corpus", Table)
+        model = Input("Model", Model)
+
+    class Outputs:
+        selected = Output("Selected Documents", Table, default=True)
+        evidence = Output("Evidence", Table, dynamic=False)
+
+    want_control_area = False
+    graph_name = "view.chart.plotItem"
+
+    settings_version = 1
+    tab = Setting(DOCUMENTS, schema_only=True)
+    typed_text = Setting("", schema_only=True)
+    selection = Setting([0], schema_only=True)
+    #: Names of classes; None for the default.
+    in_favour = Setting(None, schema_only=True)
+    against = Setting(None, schema_only=True)
+
+    class Error(OWWidget.Error):
+        failed = Msg("{}")
+
+    class Warning(OWWidget.Warning):
+        other_model = Msg(
+            "This model gives another class than Confusion Matrix showed to {}.\n"
+            "Cross-validation uses models that have not seen them; this one has. To explain "
+            "mistakes, train on one part of the data and predict the other."
+        )
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        BackgroundMixin.__init__(self)
+        self.corpus: Table | None = None
+        self.model: Model | None = None
+        self.explainer: Explainer | None = None
+        self.listed: Predictions | None = None
+        self.sent_rows: list[int] | None = None
+
+        self.documents = TableView(TableModel(self))
+        self.editor = QPlainTextEdit(self.typed_text, placeholderText="Type or paste a text…")
+        self.editor.setTabChangesFocus(True)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.documents, "Documents")
+        self.tabs.addTab(self.editor, "Type a Text")
+        self.tabs.setCurrentIndex(self.tab)
+        self.choices = {"in_favour": Choice({}), "against": Choice({})}
+        self.view = EvidenceView()
+        choosing = row(
+            *(QLabel("Evidence for:"), self.choices["in_favour"]),
+            *(QLabel("against:"), self.choices["against"]),
+        )
+        choosing.addStretch()
+        self.view.layout().insertLayout(0, choosing)
+        splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
+        splitter.addWidget(self.tabs)
+        splitter.addWidget(self.view)
+        splitter.setSizes([190, 440])
+        self.mainArea.layout().addWidget(splitter)
+
+        self.documents.selected.connect(self.on_selected)
+        self.editor.textChanged.connect(self.on_typed)
+        self.tabs.currentChanged.connect(self.on_typed)
+        for name, choice in self.choices.items():
+            choice.setSizeAdjustPolicy(Choice.AdjustToContents)
+            choice.edited.connect(partial(self.on_class_chosen, name))
+        self.handleNewSignals()
+
+    def sizeHint(self) -> QSize:
+        return QSize(1000, 660)
+
+    @Inputs.corpus
+    def set_corpus(self, corpus: Table | None) -> None:
+        if self.corpus is not None:  # otherwise it is the saved workflow's selection
+            self.selection = [0]
+        self.corpus = corpus
+
+    @Inputs.model
+    def set_model(self, model: Model | None) -> None:
+        self.model = model
+
+    def handleNewSignals(self) -> None:
+        self.explainer = None if self.model is None else Explainer(self.model, self.corpus)
+        self.sent_rows = None
+        self.list_documents(None)
+        classes = {name: name for name in self.class_names()}
+        defaults = {
+            "in_favour": "the predicted class",
+            "against": "the true or the next best class",
+        }
+        for name, choice in self.choices.items():
+            choice.set_choices({None: defaults[name]} | classes)
+            if getattr(self, name) in classes:
+                choice.show_value(getattr(self, name))
+        self.ask()
+
+    def class_names(self) -> tuple[str, ...]:
+        class_var = self.model.domain.class_var if self.model else None
+        return getattr(class_var, "values", ())
+
+    def on_selected(self) -> None:
+        self.selection = self.documents.selected_rows().tolist()
+        self.ask()
+
+    def on_typed(self) -> None:
+        self.tab, self.typed_text = self.tabs.currentIndex(), self.editor.toPlainText()
+        self.ask()
+
+    def on_class_chosen(self, name: str) -> None:
+        setattr(self, name, self.choices[name].read_value())
+        self.ask()
+
+    def ask(self) -> None:
+        if self.explainer is None:
+            self.cancel()
+            self.on_failed("")
+            return
+        names = self.class_names()
+        first, second = (
+            names.index(n) if n in names else None for n in (self.in_favour, self.against)
+        )
+        typed = self.typed_text if self.tab == TYPING else None
+        self.run_in_background(
+            partial(answer, self.explainer, self.selection, typed, (first, second))
+        )
+
+    def on_done(self, result: Answer) -> None:
+        assert self.explainer is not None
+        self.Error.clear()
+        otherwise = result.n_predicted_otherwise
+        self.Warning.other_model(counted(otherwise, "document"), shown=otherwise > 0)
+        if self.listed is not self.explainer.documents:
+            self.list_documents(self.explainer.documents)
+            self.documents.select_rows(result.rows)
+        if result.explanation:
+            self.view.explain(result.explanation, self.explainer.linear)
+        else:
+            self.view.clear("Select a document, or type a text.")
+        if result.rows != self.sent_rows:
+            self.sent_rows = result.rows
+            self.Outputs.selected.send(result.selected)
+        self.Outputs.evidence.send(result.evidence)
+
+    def on_failed(self, message: str) -> None:
+        self.Warning.clear()
+        self.Error.failed(message, shown=bool(message))
+        self.view.clear(message or "Connect a model.")
+        self.sent_rows = None
+        self.Outputs.selected.send(None)
+        self.Outputs.evidence.send(None)
+
+    def list_documents(self, documents: Predictions | None) -> None:
+        self.listed = documents
+        if documents is None:
+            self.documents.model().set_columns([], 0)
+            return
+        labels, titles = np.array([*self.class_names(), "?"]), documents.titles
+        rows = np.arange(len(titles))
+
+        def title_and_start(number: int) -> str:
+            title, text = str(titles[number]), " ".join(documents.texts[number][:200].split())
+            return f"{title}: {text}" if text and text[:20] != title[:20] else title
+
+        columns = [
+            Column("Document", title_and_start, rows.view),
+            Column.of("True class", labels[documents.true]),
+            Column.of("Predicted", labels[documents.predicted]),
+            Column.of("Probability", documents.probabilities[rows, documents.predicted], ".2f"),
+        ]
+        self.documents.model().set_columns(columns, len(rows))
+
+    def send_report(self) -> None:
+        if self.model is None or not self.view.legend.text():
+            self.report_paragraph(self.view.verdict.text())
+            return
+        rows = self.sent_rows if self.tab == DOCUMENTS else None
+        title = str(self.listed.titles[rows[0]]) if self.listed and rows else "Typed text"
+        self.report_items({"Model": escape(self.model.name), "Document": escape(title)})
+        self.report_paragraph(self.view.verdict.text())
+        self.report_paragraph(self.view.legend.text())
+        self.report_raw("", self.view.text.html)
+        self.report_plot()
+
+    def onDeleteWidget(self) -> None:
+        self.shutdown()
+        super().onDeleteWidget()
+
+
+if __name__ == "__main__":
+    books = Corpus.from_file("book-excerpts")
+    WidgetPreview(OWWordEvidence).run(set_corpus=books[1::2], set_model=TextLearner()(books[::2]))

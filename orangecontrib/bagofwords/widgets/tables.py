@@ -1,0 +1,160 @@
+"""The one table model and view. Only the cells on screen ever become Python values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+from typing import Any
+
+import numpy as np
+from AnyQt.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    Qt,
+    Signal,
+)
+from AnyQt.QtWidgets import QHeaderView, QTableView
+
+_ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    text: Callable[[int], str]
+    #: The rows from A to Z, or for numbers from the largest down.
+    order: Callable[[], np.ndarray]
+    is_number: bool = False
+    tip: str = ""
+
+    @classmethod
+    def of(cls, heading: str, values: np.ndarray, style: str | None = None) -> Column:
+        """A column of texts or, with a format such as ".2f", of numbers."""
+        keys = values if style is None else -values
+        order = cache(lambda: np.argsort(keys, kind="stable"))
+        return cls(heading, lambda row: format(values[row], style or ""), order, style is not None)
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+        #: The rows of the columns that are shown, from the top down.
+        self.rows = np.empty(0, int)
+        self._n_rows = 0
+        self._sorting = -1, Qt.AscendingOrder
+
+    def set_columns(self, columns: Sequence[Column], n_rows: int) -> None:
+        self.beginResetModel()
+        self.columns, self._n_rows = columns, n_rows
+        position, order = self._sorting
+        if n_rows and 0 <= position < len(columns):
+            rows = self.wanted(columns[position].order())
+            is_forward = (order == Qt.DescendingOrder) == columns[position].is_number
+            self.rows = rows if is_forward else rows[::-1]
+        else:
+            self.rows = self.wanted(np.arange(n_rows))
+        self.endResetModel()
+
+    def wanted(self, rows: np.ndarray) -> np.ndarray:
+        """Those of the rows that are to be shown."""
+        return rows
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.AscendingOrder) -> None:
+        self._sorting = column, order
+        self.set_columns(self.columns, self._n_rows)
+
+    def rowCount(self, parent: QModelIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: QModelIndex = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
+        if orientation != Qt.Horizontal or not 0 <= section < len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == Qt.InitialSortOrderRole:
+            return Qt.DescendingOrder if column.is_number else Qt.AscendingOrder
+        return {Qt.DisplayRole: column.heading, Qt.ToolTipRole: column.tip or None}.get(role)
+
+    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        column = self.columns[index.column()]
+        if role == Qt.DisplayRole:
+            return column.text(self.rows[index.row()])
+        if role == Qt.TextAlignmentRole and column.is_number:
+            return Qt.AlignRight | Qt.AlignVCenter
+        return None
+
+    def report_rows(self, most: int = 20) -> list[list[str]]:
+        """The headings and the top rows, for `report_table`, which takes all text for HTML."""
+        body = [[escape(column.text(row)) for column in self.columns] for row in self.rows[:most]]
+        return [[escape(column.heading) for column in self.columns], *body]
+
+
+class TableView(QTableView):
+    """Selects whole rows, and keeps them selected when it is sorted."""
+
+    selected = Signal()
+
+    def __init__(self, model: TableModel, sort_by: int = -1, stretched: int = 1) -> None:
+        super().__init__(
+            selectionBehavior=QTableView.SelectRows,
+            showGrid=False,
+            alternatingRowColors=True,
+            wordWrap=False,
+            tabKeyNavigation=False,
+        )
+        self._stretched, self._is_selecting = stretched, False
+        self._kept = np.empty(0, int)
+        self.setModel(model)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("Mean weight") + 30)
+        header.setSortIndicator(sort_by, Qt.DescendingOrder)
+        model.modelReset.connect(self._stretch)
+        self.setSortingEnabled(True)
+        header.sectionPressed.connect(self._keep)
+        header.sectionClicked.connect(lambda: self.select_rows(self._kept))
+
+    def selected_rows(self) -> np.ndarray:
+        """Rows of the model's columns, in the order shown."""
+        # By ranges: Qt would make an object for each of a million selected cells.
+        is_selected = np.zeros(self.model().rowCount(), bool)
+        for span in self.selectionModel().selection():
+            is_selected[span.top() : span.bottom() + 1] = True
+        return self.model().rows[is_selected]
+
+    def select_rows(self, rows: Sequence[int] | np.ndarray) -> None:
+        """Without emitting `selected`."""
+        model, selection = self.model(), QItemSelection()
+        edges = np.flatnonzero(np.diff(np.isin(model.rows, rows), prepend=False, append=False))
+        for first, end in edges.reshape(-1, 2).tolist():
+            selection.select(model.index(first, 0), model.index(end - 1, model.columnCount() - 1))
+        self._is_selecting = True
+        self.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
+        if len(edges):
+            first = model.index(int(edges[0]), 0)
+            self.selectionModel().setCurrentIndex(first, QItemSelectionModel.NoUpdate)
+        self._is_selecting = False
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._is_selecting:
+            self.selected.emit()
+
+    def _keep(self) -> None:
+        self._kept = self.selected_rows()
+
+    def _stretch(self) -> None:
+        for column in range(min(self._stretched, self.model().columnCount())):
+            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.Stretch)
