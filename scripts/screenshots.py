@@ -62,5 +62,22 @@ def bag_of_words() -> None:
         draw_canvas(flow, "classify.png")
 
 
+def classifying() -> None:
+    with Workflow(EXAMPLES / "30-explain.ows") as flow:
+        flow.run()
+        flow["Confusion Matrix"].select_wrong()
+        flow.run()
+        flow["Word Evidence"].documents.selectRow(4)
+        flow.run()
+        flow.screenshot("Word Evidence", IMAGES / "word-evidence.png", (1000, 660))
+        flow.screenshot("Text Classifier", IMAGES / "text-classifier.png")
+        draw_canvas(flow, "explain.png")
+    with Workflow(EXAMPLES / "40-label-new-texts.ows") as flow:
+        flow.run()
+        flow.screenshot("Predictions", IMAGES / "predictions.png", (1000, 380))
+        draw_canvas(flow, "label-new-texts.png")
+
+
 if __name__ == "__main__":
     bag_of_words()
+    classifying()

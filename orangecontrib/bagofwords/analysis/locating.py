@@ -71,12 +71,13 @@ def _terms(words: list[str], rules: TermRules) -> Iterator[tuple[str, range]]:
             for number, terms in enumerate(of_one_size.to_lists()):
                 yield from ((term, range(number, number + 1)) for term in terms)
         return
-    # The word at each position. The space between two words is counted to the first.
+    # The word at each position. A space at an n-gram's start is counted to the next word.
     sizes = [1 if rules.analyzer == "word" else len(word) + 1 for word in words]
     word_at = np.repeat(np.arange(len(words)), sizes).tolist()
     for n, of_one_size in enumerate(rules.terms([words]), rules.ngram_range[0]):
         for start, term in enumerate(of_one_size.to_lists()[0]):
-            yield term, range(word_at[start], word_at[start + n - 1] + 1)
+            first = start + (rules.analyzer == "char" and term.startswith(" "))
+            yield term, range(word_at[first], word_at[max(first, start + n - 1)] + 1)
 
 
 def _places(piece: str, tokens: Sequence[str]) -> list[Span]:

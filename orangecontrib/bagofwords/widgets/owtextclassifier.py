@@ -20,6 +20,7 @@ from orangecontrib.bagofwords.widgets.controls import (
     Choice,
     Number,
     Radios,
+    Text,
     add_form,
     bind,
     plain_label,
@@ -72,21 +73,14 @@ class OWTextClassifier(OWWidget, BackgroundMixin):
         self.learner: TextLearner | None = None
         self.model: TextModel | None = None
 
-        gui.lineEdit(
-            self.controlArea,
-            self,
-            "learner_name",
-            box="Name",
-            placeholderText=self.name,
-            tooltip="The name of this model in other widgets.",
-            callback=lambda: self.apply.deferred(),
-        )
+        name = Text(self.name, "The name of this model in other widgets.")
         methods = Radios("Model", {m.id: (m.label, m.purpose) for m in METHODS.values()})
         automatic = Check(
             "Choose by inner validation", "Tries values on part of the training data."
         )
         value = Number(0.001, 10_000, 3, "A smaller C, or a larger α, makes a simpler model.")
         balancing = Choice(BALANCING, "Extra weight finds more of a rare class's documents.")
+        bind(self, "learner_name", name, self.on_option_changed)
         bind(self, "method", methods, self.on_method_changed)
         bind(self, "is_automatic", automatic, self.on_option_changed)
         bind(self, "regularization", value, self.on_option_changed)
@@ -94,8 +88,8 @@ class OWTextClassifier(OWWidget, BackgroundMixin):
         self.parameter, self.summary = plain_label(), plain_label()
         self.summary.setMinimumWidth(300)
 
-        self.controlArea.layout().addWidget(methods)
         for title, lines in (
+            ("Name", [row(name)]),
             ("Regularization", [row(automatic), row(self.parameter, value)]),
             ("Rare classes", [row(balancing)]),
             ("Trained model", [row(self.summary)]),
@@ -105,6 +99,7 @@ class OWTextClassifier(OWWidget, BackgroundMixin):
             for line in lines:
                 form.addRow(line)
             self.controlArea.layout().addWidget(box)
+        self.controlArea.layout().insertWidget(1, methods)
         gui.auto_apply(self.buttonsArea, self, commit=self.apply)
         self.show_options()
         self.apply.now()

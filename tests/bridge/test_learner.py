@@ -1,0 +1,238 @@
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from Orange.classification import CalibratedLearner, LogisticRegressionLearner
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Instance, Table
+from Orange.evaluation import CA, CrossValidation
+from Orange.preprocess import Scale
+from Orange.preprocess.transformation import Transformation
+from orangecontrib.text.preprocess import LowercaseTransformer, PorterStemmer, RegexpTokenizer
+from orangecontrib.text.vectorization import BowVectorizer
+
+from orangecontrib.bagofwords import BagError
+from orangecontrib.bagofwords.analysis.methods import METHODS
+from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.core.terms import TermRules
+from tests.corpora import PETS, bag, build, make_corpus, make_table, names, preprocess, rows
+from tests.support import WORDS
+
+STEMMING = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer()
+texts = st.lists(
+    st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join), min_size=8, max_size=12
+)
+recipes = st.sampled_from(
+    [
+        {},
+        {"df": "idf", "norm": "l2", "min_df": 2},
+        {"tf": "bm25", "df": "entropy", "norm": "pivoted", "max_df": "70%", "order": "frequency"},
+        {"ngram_range": (1, 2), "max_features": 9, "exclude": ["cat"], "dense": True},
+        {"n_features": 8, "df": "smooth_idf"},
+    ]
+)
+
+
+def described(model):
+    return dict(model.describe())
+
+
+@settings(max_examples=30)
+@given(texts, recipes, st.sampled_from(list(METHODS)))
+def test_a_model_of_a_fold_is_the_model_of_those_documents_alone(documents, options, method):
+    labels, fold = np.arange(len(documents)) % 2, [5, 0, 1, 2, 3, 6]
+    alone = build(make_corpus([documents[row] for row in fold], labels[fold]), **options)
+    whole = bag(make_corpus(documents, labels), **options)
+    assume(alone.vectors.matrix.nnz and whole.X.shape[1])
+    in_fold, by_itself = (TextLearner(method)(data) for data in (whole[fold], alone.corpus))
+    assert_array_equal(in_fold.features.names, by_itself.features.names)
+    assert_array_equal(in_fold.classifier.coefficients, by_itself.classifier.coefficients)
+    new = make_table(documents)
+    assert_allclose(in_fold(whole, in_fold.Probs), by_itself(new, by_itself.Probs), rtol=1e-12)
+
+
+@given(texts, recipes)
+def test_23_the_preprocessor_fits_the_bag_on_the_fold_alone(documents, options):
+    alone, whole = (
+        bag(make_corpus(documents[:5]), **options),
+        build(make_corpus(documents), **options),
+    )
+    assume(any(rows(alone)))
+    refitted = whole.preprocessor()(whole.corpus[:5])
+    assert (refitted.domain.attributes, rows(refitted)) == (alone.domain.attributes, rows(alone))
+    held_out = make_table(documents[5:]).transform(alone.domain)
+    assert rows(whole.corpus[5:].transform(refitted.domain)) == rows(held_out)
+
+
+def test_with_a_reference_the_preprocessor_keeps_its_vocabulary():
+    result = build(make_corpus(), reference=bag(make_corpus(["cat zebra"])))
+    assert names(result.preprocessor()(result.corpus[:2])) == ["cat", "zebra"]
+
+
+def test_no_fold_tokenizes_or_converts_column_by_column(monkeypatch):
+    corpus = make_corpus(PETS * 3, [0, 0, 1, 1] * 3)
+    result = build(preprocess(corpus, *STEMMING), df="idf", min_df=2)
+    for owner, name in ((TermRules, "terms"), (Transformation, "__call__")):
+        monkeypatch.setattr(owner, name, lambda *_: pytest.fail("done again, or slowly"))
+    folds = CrossValidation(k=3)
+    ours = folds(result.corpus, [TextLearner()], suppresses_exceptions=False)
+    learners, refit = [LogisticRegressionLearner()], result.preprocessor()
+    theirs = folds(result.corpus, learners, refit, suppresses_exceptions=False)
+    assert CA(ours) == CA(theirs) == 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_model_takes_any_table_with_the_text_and_survives_saving(method):
+    trained = bag(preprocess(make_corpus(), *STEMMING))
+    stored = pickle.dumps(TextLearner(method)(trained))
+    assert b"postman." not in stored  # no document, only terms
+    model, new = pickle.loads(stored), ["PURRING cats", "barking dogs"]
+    categorical = Table.from_list(Domain([DiscreteVariable("Text", new)]), [[0], [1]])
+    for data in (make_corpus(new), make_table(new), bag(make_corpus(new)), categorical):
+        assert (
+            model(data).tolist()
+            == [model(data[0]), model(Instance(data.domain, data[1]))]
+            == [0, 1]
+        )
+    value, probabilities = model(trained[3], model.ValueProbs)
+    assert (value, probabilities.tolist()) == (1, model(trained, model.Probs)[3].tolist())
+    assert len(model(make_table([]))) == 0
+    with pytest.raises(BagError, match="no column “Text”"):
+        model(make_table(new, text_name="Body"))
+
+
+@pytest.mark.parametrize("options", [{}, {"n_features": 4096}])
+def test_a_text_with_no_known_word_gets_the_class_priors(options):
+    model = TextLearner()(bag(make_corpus(PETS, [0, 1, 1, 1]), **options))
+    assert_allclose(model(make_table(["zebra", "", "?!"]), model.Probs), [[0.25, 0.75]] * 3)
+
+
+def test_the_users_weighting_is_respected_and_plain_counts_get_the_models():
+    chosen, plain = (TextLearner("nb_svm")(bag(make_corpus(), **o)) for o in ({"tf": "sqrt"}, {}))
+    assert chosen.features.matrix(make_table(["cat " * 9])).data.tolist() == [3]
+    assert described(chosen)["Weights"] == "Square root (as in Bag of Words)"
+    assert plain.features.matrix(make_table(["cat " * 9])).data.tolist() == [1]
+    assert described(plain)["Weights"] == "Binary, L2 (Euclidean) (chosen to suit the model)"
+
+
+@pytest.mark.parametrize("steps", [(), STEMMING])
+def test_orange3_texts_columns_are_refitted_with_their_weighting(steps):
+    theirs = BowVectorizer(BowVectorizer.L1, BowVectorizer.SUBLINEAR, BowVectorizer.SMOOTH)
+    corpus = preprocess(make_corpus([*PETS, "A zebra!"], [0, 0, 1, 1, 0]), *steps)
+    model, alone = TextLearner()(theirs.transform(corpus)[:4]), theirs.transform(corpus[:4])
+    assert model.features.names.tolist() == names(alone)
+    assert_allclose(model.features.matrix(make_table()).toarray(), alone.X.toarray())
+
+
+@pytest.mark.parametrize("make", [make_corpus, make_table])
+def test_a_corpus_without_a_bag_gets_one(make):
+    model = TextLearner()(make())
+    assert model(make_table(["cat", "dog"])).tolist() == [0, 1]
+    assert described(model)["Source"] == "Raw text of “Text”"
+
+
+def test_columns_that_were_removed_stay_removed():
+    data = bag(make_corpus(), df="idf", norm="l2")
+    few = data.transform(Domain(["dog", "cat"], "Kind", ["Text"], source=data.domain))
+    model = TextLearner()(few)
+    assert model.features.names.tolist() == ["cat", "dog"]
+    assert_allclose(model.features.matrix(make_table()).toarray(), few.X.toarray()[:, ::-1])
+
+
+def test_columns_that_cannot_be_refitted_are_used_as_they_are_with_a_warning():
+    data = bag(make_corpus(), df="idf")
+    without_text = data.transform(Domain(data.domain.attributes, data.domain.class_vars))
+    for given_data in (without_text, Scale(Scale.NoCentering, Scale.Span)(data)):
+        model = TextLearner()(given_data)
+        assert_array_equal(model.features.matrix(make_table()).toarray(), given_data.X.toarray())
+        assert "have seen the test folds" in next(model.warnings())
+
+
+@pytest.mark.parametrize("method", ["svm", "multinomial_nb"])
+def test_ordinary_features_are_used_beside_the_terms(method):
+    corpus = make_corpus(["same words"] * 8).add_column(
+        ContinuousVariable("Size"), [-900, -800, np.nan, -700, 50, 60, 70, 80]
+    )
+    corpus = corpus.add_column(DiscreteVariable("Shop", "abc"), [0, 0, 1, 0, 2, 2, 2, np.nan])
+    model = TextLearner(method)(bag(corpus))
+    assert model.features.names.tolist() == ["same", "words", "Size", "Shop=a", "Shop=b", "Shop=c"]
+    assert model(corpus).tolist() == [0] * 4 + [1] * 4
+    assert "2 terms, 2 other features" in described(model)["Trained on"]
+    assert np.isfinite(model(make_table(["same"]), model.Probs)).all()
+
+
+def test_documents_without_a_class_or_a_weight_are_left_out_and_counted():
+    corpus = make_corpus([*PETS, "zebra", "yak"], [0, 0, 1, 1, np.nan, 0])
+    with corpus.unlocked_reference():
+        corpus.W = np.array([1, 1, 1, 1, 1, 0.0])
+    model, expected = TextLearner()(bag(corpus)), TextLearner()(bag(make_corpus()))
+    assert_array_equal(model.classifier.coefficients, expected.classifier.coefficients)
+    assert list(model.warnings()) == ["Left out: 2 documents without a class or a weight."]
+
+
+def test_instance_weights_decide_between_documents_that_disagree():
+    corpus = make_corpus(["cat", "cat", "dog", "dog"] * 3, [0, 1, 0, 1] * 3)
+    for weights, expected in (([9, 1, 1, 9.0], [0, 1]), ([1, 9, 9, 1.0], [1, 0])):
+        with corpus.unlocked_reference():
+            corpus.W = np.array(weights * 3)
+        assert TextLearner()(bag(corpus))(make_table(["cat", "dog"])).tolist() == expected
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("n_documents", [2, 3])
+def test_classes_with_one_document_or_none(method, n_documents):
+    kind = DiscreteVariable("Kind", ["feline", "unused", "canine"])
+    domain = Domain([], kind, make_corpus().domain.metas)
+    listed = [["feline", "cat"], ["canine", "dog"], ["canine", "dog barks"]]
+    model = TextLearner(method)(Table.from_list(domain, listed[:n_documents]))
+    values, probabilities = model(Table.from_list(domain, listed[:2]), model.ValueProbs)
+    assert (values.tolist(), probabilities[:, 1].tolist()) == ([0, 2], [0, 0])
+    assert "classes with one document: feline" in next(model.warnings())
+
+
+def with_target(*class_vars):
+    corpus = make_corpus()
+    return corpus.transform(Domain([], class_vars, corpus.domain.metas))
+
+
+def with_weight(weight):
+    corpus = make_corpus()
+    with corpus.unlocked_reference():
+        corpus.W = np.full(4, weight)
+    return corpus
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (make_corpus(labels=[1, 1, 1, np.nan]), "two classes or more, but has only “canine”"),
+        (make_corpus([]), "two classes or more, but has none"),
+        (with_target(), "one target variable, but has none"),
+        (with_target(*map(ContinuousVariable, "ab")), "but has several"),
+        (with_target(ContinuousVariable("Stars")), "“Stars” is numeric"),
+        (with_weight(-1.0), "weights are negative or missing"),
+        (make_corpus(["", "..."]), "There are no terms"),
+        (Table("iris"), "neither text nor the columns of a Bag of Words"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_learned_from_gets_a_message(data, message):
+    with pytest.raises(BagError, match=message):
+        TextLearner()(data)
+
+
+def test_oranges_calibrated_learner_can_wrap_it():
+    data = bag(make_corpus(PETS * 3, [0, 0, 1, 1] * 3))
+    assert CalibratedLearner(TextLearner())(data)(make_table()).tolist() == [0, 0, 1, 1]
+
+
+def test_the_coefficients_give_the_probabilities():
+    model = TextLearner()(bag(make_corpus(), tf="binary"))
+    table = model.coefficient_table()
+    weights = dict(zip(table.metas[:, 0], table.X, strict=True))
+    odds = np.exp(weights["(intercept)"] + weights["cat"] + weights["barks"])
+    assert_allclose(model(make_table(["cat barks"]), model.Probs)[0], odds / odds.sum())
+    assert names(table) == ["feline", "canine"]
+    assert weights["cat"][0] > 0 > weights["cat"][1]

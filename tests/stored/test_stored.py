@@ -1,0 +1,90 @@
+"""What users stored with a release must open whole in every later one.
+
+Each folder holds files of one format version, and is never changed. To add the folder of a new
+version: python -m tests.stored.test_stored
+"""
+
+import json
+import pickle
+from pathlib import Path
+
+if __name__ == "__main__":
+    import tests.conftest  # noqa: F401 - prepares Orange
+
+import pytest
+from numpy.testing import assert_allclose
+from Orange.classification import NaiveBayesLearner
+from Orange.data import ContinuousVariable
+from orangecontrib.text import Corpus
+from orangecontrib.text.preprocess import (
+    FrequencyFilter,
+    LowercaseTransformer,
+    PorterStemmer,
+    RegexpTokenizer,
+)
+
+from orangecontrib.bagofwords import BagOfWords
+from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.core.bag import FORMAT_VERSION
+from scripts.canvas import Workflow
+from tests.corpora import PETS, bag, make_corpus, make_table, preprocess
+from tests.support import dense
+
+HERE = Path(__file__).parent
+NEW = ["The CAT’s T-cells purr 👍", "Dogs and the dog barking, 猫", "zebra"]
+
+
+def results(folder):
+    def load(name):
+        return pickle.loads((folder / name).read_bytes())
+
+    corpus, new = Corpus.from_file(str(folder / "corpus.pkl")), make_table(NEW)
+    found = {
+        "corpus": corpus.X,
+        "corpus on new documents": new.transform(corpus.domain).X,
+        "transformer": load("transformer.pkl").transform(NEW),
+        "text classifier": load("text-classifier.pkcls")(new, 1),
+        "naive bayes": load("naive-bayes.pkcls")(new, 1),
+    }
+    with Workflow(folder / "workflow.ows") as flow:
+        flow.run()
+        assert flow.messages() == {}
+        found["workflow's bag"] = flow.output("Bag of Words", "Corpus").X
+        found["workflow's evidence"] = flow.output("Word Evidence", "Evidence").X
+    return {name: dense(matrix).tolist() for name, matrix in found.items()}
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_stored_files_give_the_results_that_they_gave(version):
+    folder = HERE / f"version-{version}"
+    found = results(folder)
+    for name, expected in json.loads((folder / "results.json").read_text()).items():
+        assert_allclose(found[name], expected, atol=1e-6, err_msg=name)
+
+
+def store(folder):
+    folder.mkdir()
+    steps = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer(), FrequencyFilter(2)
+    corpus = bag(preprocess(make_corpus(), *steps), df="idf", ngram_range=(1, 2), max_df="90%")
+    sized = make_corpus([*PETS[:3], NEW[0]]).add_column(ContinuousVariable("Size"), range(4))
+    for name, stored in {
+        "corpus.pkl": corpus,
+        "transformer.pkl": BagOfWords("bm25", "entropy", "pivoted", n_features=9).fit(NEW),
+        "text-classifier.pkcls": TextLearner()(bag(sized, stop_language="en")),
+        "naive-bayes.pkcls": NaiveBayesLearner()(bag(make_corpus(), analyzer="char_wb")),
+    }.items():
+        (folder / name).write_bytes(pickle.dumps(stored, protocol=4))
+    with Workflow() as flow:
+        flow.add("Corpus", recent_files=["deerwester.tab"])
+        flow.add("Bag of Words", tf="log", min_df="20%", exclude=["of"], ngram_range=(1, 2))
+        flow.add("Text Classifier", method="complement_nb", is_automatic=False, regularization=0.5)
+        flow.add("Word Evidence", selection=[3], against="graphs")
+        flow.chain("Corpus", "Bag of Words", "Text Classifier")
+        flow.link("Text Classifier:Model", "Word Evidence")
+        flow.link("Corpus", "Word Evidence")
+        flow.save(folder / "workflow.ows")
+    (folder / "results.json").write_text(json.dumps(results(folder)))
+
+
+if __name__ == "__main__":
+    store(HERE / f"version-{FORMAT_VERSION}")

@@ -1,0 +1,64 @@
+import ast
+
+import numpy as np
+
+from orangecontrib.bagofwords.widgets.owtextclassifier import OWTextClassifier
+from tests.corpora import PETS, bag, make_corpus, make_table
+from tests.widgets import base
+
+
+class TestOWTextClassifier(base.BackgroundWidgetTest):
+    widget_class = OWTextClassifier
+
+    def test_a_learner_is_sent_without_data_and_a_model_with_it(self):
+        learner = self.output("Learner")
+        assert (learner.method, learner.regularization, self.output("Model")) == ("svm", None, None)
+        self.send("Data", bag(make_corpus()))
+        assert self.output("Model")(make_table(["cat", "dog"])).tolist() == [0, 1]
+        assert "cat" in self.output("Coefficients").metas
+        assert self.output("Learner") is learner
+        assert "Sublinear, Smooth IDF, L2" in self.widget.summary.text()
+        self.send("Data", None)
+        assert (self.output("Model"), self.output("Coefficients")) == (None, None)
+
+    def test_options_reach_the_learner_the_report_and_a_saved_workflow(self):
+        self.send("Data", bag(make_corpus(), df="idf"))
+        controls = self.widget.controls
+        controls.method.buttons[3].click()
+        controls.is_automatic.click()
+        controls.regularization.setValue(0.25)
+        controls.balancing.setCurrentIndex(2)
+        controls.learner_name.setText("<Pets>")
+        controls.learner_name.editingFinished.emit()
+        assert self.output("Model").name == "<Pets>"
+        report = self.report().replace("</b>", "")
+        for expected in (
+            "Name: &lt;Pets&gt;",
+            "Model: Complement naive Bayes",
+            "Rare classes: As much as common ones",
+            "Regularization: α = 0.25<",
+            "Weights: Count, IDF (as in Bag of Words)",
+            "Trained on: 4 documents, 2 classes, 15 terms",
+        ):
+            assert expected in report
+        stored = ast.literal_eval(repr(self.widget.settingsHandler.pack_data(self.widget)))
+        restored = self.output("Learner", self.create_widget(OWTextClassifier, stored))
+        assert vars(restored) == vars(self.output("Learner"))
+
+    def test_errors_and_warnings_come_and_go_with_the_data(self):
+        self.send("Data", make_corpus(labels=[0] * 4))
+        assert "only “feline”" in str(self.widget.Error.failed)
+        assert self.output("Model") is None
+        self.send("Data", make_corpus([*PETS, "owl"], [0, 0, 1, 1, np.nan]))
+        assert not self.widget.Error.active
+        assert "Left out: 1 document" in str(self.widget.Warning.result)
+        self.send("Data", make_corpus())
+        assert not self.widget.Warning.active
+
+    def test_new_data_cancels_the_training(self):
+        with self.held_count() as counted:
+            self.send_signal("Data", make_corpus(), widget=self.widget)
+            self.process_events(lambda: counted)
+            self.send_signal("Data", make_corpus(["owl", "bat"]), widget=self.widget)
+        assert self.output("Model").features.names.tolist() == ["bat", "owl"]
+        assert counted == [PETS[0], "owl", "bat"]

@@ -1,0 +1,99 @@
+import ast
+
+import numpy as np
+import pytest
+from AnyQt.QtCore import Qt
+from AnyQt.QtTest import QTest
+from Orange.classification import KNNLearner
+
+from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.widgets.owwordevidence import OWWordEvidence
+from tests.corpora import bag, make_corpus, make_table
+from tests.widgets import base
+
+NEW = ["<b>cat</b> purrs, zebra barks", "The dog barks", "zebra"]
+
+
+class TestOWWordEvidence(base.BackgroundWidgetTest):
+    widget_class = OWWordEvidence
+
+    def setUp(self):
+        super().setUp()
+        self.model, self.corpus = (
+            TextLearner()(bag(make_corpus())),
+            make_corpus(NEW, [1, 1, np.nan]),
+        )
+        self.send("Model", self.model)
+        self.send("Corpus", self.corpus)
+        self.view = self.widget.view
+
+    def colour_of(self, word):
+        cursor = self.view.text.document().find(word)
+        red, _, blue, alpha = cursor.charFormat().background().color().getRgb()
+        if cursor.charFormat().fontItalic():
+            return "unknown"
+        return None if alpha == 255 else "blue" if blue > red else "orange"
+
+    def test_documents_are_listed_and_the_first_is_explained(self):
+        probability = self.model(self.corpus, self.model.Probs)[0, 0]
+        cells = self.widget.documents.model().report_rows()
+        assert cells[1][1:] == ["canine", "feline", f"{probability:.2f}"]
+        assert [row[1] for row in cells] == ["True class", "canine", "canine", "?"]
+        assert self.view.text.toPlainText() == NEW[0]
+        assert [*map(self.colour_of, ("cat", "barks", "zebra"))] == ["blue", "orange", "unknown"]
+        assert (self.view.chart.labels[0], self.view.chart.labels[-1]) == ("cat", "barks")
+        evidence = self.output("Evidence")
+        assert evidence.X.sum() == pytest.approx(np.log(probability / (1 - probability)))
+        assert evidence.metas[-1].tolist() == ["Document 1", "(intercept)", "feline", "canine"]
+
+    def test_another_class_to_explain_swaps_the_colours(self):
+        self.widget.choices["in_favour"].setCurrentText("canine")
+        self.finish()
+        assert [*map(self.colour_of, ("cat", "barks"))] == ["orange", "blue"]
+
+    def test_the_selection_is_sent_kept_when_sorting_and_saved(self):
+        table = self.widget.documents
+        table.selectRow(1)
+        assert self.output("Selected Documents").documents == NEW[1:2]
+        header = table.horizontalHeader()
+        position = header.rect().center()
+        position.setX(header.sectionViewportPosition(2) + 9)
+        QTest.mouseClick(header.viewport(), Qt.LeftButton, pos=position)
+        assert (table.model().rows[0], table.selected_rows().tolist()) == (1, [1])
+        stored = ast.literal_eval(repr(self.widget.settingsHandler.pack_data(self.widget)))
+        restored = self.create_widget(OWWordEvidence, stored)
+        self.send("Model", self.model, restored)
+        self.send("Corpus", self.corpus, restored)
+        assert restored.view.text.toPlainText() == NEW[1]
+        table.selectAll()
+        assert set(self.output("Evidence").metas[:, 0]) == {f"Document {n}" for n in "123"}
+        table.clearSelection()
+        assert (self.output("Selected Documents"), self.output("Evidence")) == (None, None)
+
+    def test_a_typed_text_needs_no_corpus(self):
+        self.send("Corpus", None)
+        self.widget.tabs.setCurrentIndex(1)
+        for keys, verdict in (
+            ("zebra", "knows none of the words"),
+            (" cat", "Predicted <b>feline"),
+            (" dog barks", "Predicted <b>canine"),
+        ):
+            QTest.keyClicks(self.widget.editor, keys)
+            self.finish()
+            assert verdict in self.view.verdict.text()
+        assert self.output("Evidence").metas[0, 0] == "Typed text"
+
+    def test_the_report_has_the_text_as_text_and_the_chart(self):
+        report = self.report()
+        assert "&gt;cat&lt;" not in report and "<b>cat" not in report
+        assert "&lt;/" in report and "purrs" in report and "<img" in report
+
+    def test_what_cannot_be_explained_gets_a_message(self):
+        self.send("Corpus", make_table(text_name="Body"))
+        assert "no column “Text”" in str(self.widget.Error.failed)
+        self.send("Corpus", None)
+        self.send("Model", KNNLearner(2)(bag(make_corpus())))
+        assert "cannot be explained word by word" in str(self.widget.Error.failed)
+        assert (self.output("Evidence"), self.view.text.toPlainText()) == (None, "")
+        self.send("Model", None)
+        assert not self.widget.Error.active
