@@ -32,21 +32,26 @@ setup(
         include=[PACKAGE, f"{PACKAGE}.*"], exclude=[f"{PACKAGE}.help", f"{PACKAGE}.help.*"]
     ),
     package_data={
+        f"{PACKAGE}.files.data": ["*.gz", "*.txt"],
         f"{PACKAGE}.widgets.icons": ["*.svg"],
-        f"{PACKAGE}.tutorials": ["*.ows", "*.csv"],
+        f"{PACKAGE}.tutorials": ["*.ows", "*.csv", "papers/*/*.pdf"],
     },
     # No minimum is above what Orange's installers ship, so installing upgrades none of that.
     install_requires=[
         "Orange3>=3.40",
         "Orange3-Text>=1.16.3",
         "AnyQt>=0.2",
+        "charset-normalizer>=3",
         "joblib>=1.2",
         "numpy>=1.26",
         "pyarrow>=16",
+        "pypdfium2>=5",
+        "pyqtgraph>=0.13.1",
         "regex>=2023.10.3",
         "scikit-learn>=1.5",
         "scipy>=1.13",
         "stopwordsiso>=0.7",
+        "umap-learn>=0.5.5",
         "XlsxWriter>=3",
     ],
     extras_require={

@@ -2,5 +2,6 @@
 
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.transformer import BagOfWords
+from orangecontrib.bagofwords.files.papers import read_papers
 
-__all__ = ["BagError", "BagOfWords"]
+__all__ = ["BagError", "BagOfWords", "read_papers"]

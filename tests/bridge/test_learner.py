@@ -6,7 +6,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from Orange.classification import CalibratedLearner, LogisticRegressionLearner
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Instance, Table
+from Orange.data import (
+    ContinuousVariable,
+    DiscreteVariable,
+    Domain,
+    Instance,
+    StringVariable,
+    Table,
+)
 from Orange.evaluation import CA, CrossValidation
 from Orange.preprocess import Scale
 from Orange.preprocess.transformation import Transformation
@@ -139,6 +146,58 @@ def test_columns_that_were_removed_stay_removed():
     model = TextLearner()(few)
     assert model.features.names.tolist() == ["cat", "dog"]
     assert_allclose(model.features.matrix(make_table()).toarray(), few.X.toarray()[:, ::-1])
+
+
+def test_a_removed_word_stays_out_of_every_fold_and_is_warned_of():
+    result = build(make_corpus(), max_features=5)
+    without = result.corpus[:, [*(n for n in names(result.corpus) if n != "cat"), "Kind", "Text"]]
+    expected = [name for name in names(bag(make_corpus(PETS[:3]), max_features=5)) if name != "cat"]
+    model = TextLearner()(without[:3])
+    assert names(result.preprocessor()(without[:3])) == model.features.names.tolist() == expected
+    assert any("too optimistic" in warning for warning in model.warnings())
+
+
+@pytest.mark.parametrize("df", ["none", "idf"])
+def test_the_columns_of_a_reference_are_not_refitted(df):
+    data = bag(make_corpus(), reference=bag(make_corpus(["cat", "dog", "zebra"]), df=df))
+    model = TextLearner()(data)
+    assert model.features.names.tolist() == ["cat", "dog", "zebra"]
+    assert df == "none" or model.features.matrix(make_table(["dog"])).data == [np.log(3)]
+
+
+def test_a_table_of_plain_counts_gets_the_models_weighting():
+    domain = Domain([*map(ContinuousVariable, "ab")], DiscreteVariable("Kind", "xy"))
+    table = Table.from_numpy(domain, np.array([[3, 0], [4, 1], [0, 5], [1, 3]]), [0, 0, 1, 1])
+    model = TextLearner()(bag(table))
+    assert (model(table).tolist(), model.features.from_counts) == ([0, 0, 1, 1], True)
+
+
+def test_a_feature_counts_whatever_type_it_was_loaded_as():
+    corpus = make_corpus(["same"] * 6).add_column(ContinuousVariable("Stars"), [1, 1, 2, 4, 5, 5])
+    model = TextLearner()(bag(corpus))
+    new = make_table(["same"] * 2).add_column(DiscreteVariable("Stars", ["5", "1"]), [0, 1])
+    assert model(new).tolist() == [1, 0]
+    assert model(make_table(["zebra"]), model.Probs).tolist() == [[0.5, 0.5]]
+    with pytest.raises(BagError, match="“Stars” was a number in training, but is “many”"):
+        model(make_table(["same"]).add_column(StringVariable("Stars"), ["many"]))
+
+
+def test_documents_without_a_word_in_common_give_no_certainty():
+    model = TextLearner()(make_corpus([*(f"w{i} v{i}" for i in range(9)), "of"]))
+    assert 0.5 < model(make_table(["of"]), model.Probs)[0, 1] < 0.99
+
+
+def test_a_saved_model_holds_no_document_of_a_categorical_column():
+    domain = Domain([DiscreteVariable("Text", PETS)], DiscreteVariable("Kind", "xy"))
+    table = Table.from_numpy(domain, np.arange(4)[:, None], [0, 0, 1, 1])
+    assert b"postman." not in pickle.dumps(TextLearner()(bag(table)))
+
+
+def test_a_text_that_is_renamed_after_the_bag_is_still_refitted():
+    data = bag(make_corpus())
+    metas = [data.domain["Text"].renamed("Body")]
+    renamed = data.transform(Domain(data.domain.attributes, data.domain.class_vars, metas))
+    assert "postman" not in TextLearner()(renamed[[0, 1, 3]]).features.names
 
 
 def test_columns_that_cannot_be_refitted_are_used_as_they_are_with_a_warning():

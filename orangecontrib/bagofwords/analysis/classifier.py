@@ -88,11 +88,11 @@ def train_classifier(
     train: Train = (from_counts and method.train_on_counts) or method.train
 
     def fit(part: Examples, value: float) -> tuple[np.ndarray, np.ndarray]:
-        coefficients, intercepts = np.empty((matrix.shape[1], n_classes)), np.empty(n_classes)
+        coefficients, intercepts = np.empty((n_classes, matrix.shape[1])), np.empty(n_classes)
         for label, of_class in enumerate(train(part, value)):
-            coefficients[:, label], intercepts[label] = of_class
+            coefficients[label], intercepts[label] = of_class
             progress(min(next(fits) / expected_fits, 1))
-        return coefficients, intercepts
+        return np.ascontiguousarray(coefficients.T), intercepts
 
     @cache
     def validate(value: float) -> _Calibration:
@@ -155,7 +155,8 @@ def _calibrate(scores: np.ndarray, classes: np.ndarray, weights: np.ndarray) -> 
     """Fits the held-out documents' classes, but distrusts what only a few of them say."""
     n_documents, n_classes = scores.shape
     scores = scores - scores.mean(axis=1, keepdims=True)
-    spread = scores.std() or 1.0
+    # Documents that share no word with the rest all score about zero, which says nothing of scale.
+    spread = max(scores.std(), 0.25)
     weights = (weights / weights.mean())[:, None]
     # As in Platt scaling: a few documents that are all right must not give certainty.
     doubt = n_classes / (n_classes - 1) / (n_documents + 2)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.svm import LinearSVC
@@ -79,7 +80,7 @@ def _against_the_rest(
     matrix, weights = examples.matrix, examples.weights
     mean_squares = np.bincount(matrix.indices, matrix.data**2, matrix.shape[1]) / len(weights)
     present = sp.csr_matrix((np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
-    in_all = weights @ present
+    in_all, scaled, indices = weights @ present, matrix.copy(), matrix.indices.astype(np.intp)
     for label in range(1 if examples.n_classes == 2 else examples.n_classes):
         member = examples.classes == label
         scale = np.ones(matrix.shape[1])
@@ -88,9 +89,9 @@ def _against_the_rest(
             scale = emphasis(log_count_ratios(inside, in_all - inside))
         # Rows get a mean square length of 1, so that C means the same for any weighting.
         scale /= np.sqrt(mean_squares @ scale**2) or 1
-        scaled = (matrix.data * scale.take(matrix.indices), matrix.indices, matrix.indptr)
-        with _LIBLINEAR:
-            model = estimator(c).fit(sp.csr_matrix(scaled, matrix.shape), member, weights)
+        np.multiply(matrix.data, scale[indices], out=scaled.data)
+        with _LIBLINEAR, config_context(assume_finite=True, skip_parameter_validation=True):
+            model = estimator(c).fit(scaled, member, weights)
         yield model.coef_[0] * scale, model.intercept_[0]
     if examples.n_classes == 2:
         yield np.zeros(matrix.shape[1]), 0.0
@@ -99,7 +100,7 @@ def _against_the_rest(
 def log_count_ratios(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
     """How much likelier each term is in a class than outside it (Wang and Manning, 2012)."""
     inside, outside = inside + 1, outside + 1
-    return np.log(inside / inside.sum()) - np.log(outside / outside.sum())
+    return np.log(inside / outside * (outside.sum() / inside.sum()))
 
 
 def _bayes(estimator: Any, examples: Examples, alpha: float) -> Iterator[tuple[np.ndarray, float]]:

@@ -19,6 +19,9 @@ from orangecontrib.bagofwords.core.bag import FittedBag
 from orangecontrib.bagofwords.core.counts import Progress, no_progress
 from orangecontrib.bagofwords.core.errors import BagError
 
+#: An attribute of term columns that a Reference fixed: they must not be fitted again.
+FIXED = "bow-reference"
+
 
 class TableBag:
     """A fitted bag with its source of counts: the one computation behind all its columns."""
@@ -61,11 +64,15 @@ class TableBag:
         return hash(self.key)
 
     def variables(
-        self, taken: Collection[str], hidden: bool, sparse: bool, progress: Progress = no_progress
+        self,
+        taken: Collection[str],
+        labels: dict[str, bool],
+        sparse: bool,
+        progress: Progress = no_progress,
     ) -> list[ContinuousVariable]:
         """One for each column. A term whose name is `taken` gives way."""
         names = _unique(self.fitted.vocabulary.names.to_pylist(), taken)
-        attributes = {"bow-feature": True, "skip-normalization": True, "hidden": hidden}
+        attributes = {"bow-feature": True, "skip-normalization": True, **labels}
         variables = []
         # None of these objects is garbage; looking for some takes twice as long as making them.
         was_collecting = gc.isenabled()
@@ -145,7 +152,10 @@ def bags_of(variables: Iterable[Variable]) -> list[TableBag]:
 def check_unweighted(table: Table) -> None:
     for bag in bags_of(table.domain.attributes):
         if not (weighting := bag.fitted.recipe.weighting).is_count:
-            raise BagError(f"The columns are already weighted ({weighting.formula()}).")
+            raise BagError(
+                f"The columns are already weighted ({weighting.formula()}). "
+                "Connect the original table of counts instead."
+            )
 
 
 def _unique(names: list[str], taken: Collection[str]) -> list[str]:

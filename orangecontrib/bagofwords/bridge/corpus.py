@@ -104,6 +104,11 @@ class BagCorpus(Corpus):
             corpus.used_preprocessor = TermsAsTokens()
         return corpus
 
+    def _find_identical_feature(self, feature: Variable) -> Variable | None:
+        # The text is nearly always a meta, which Corpus reaches after comparing every term.
+        found = [meta for meta in self.domain.metas if meta == feature]
+        return found[0] if found else super()._find_identical_feature(feature)
+
     # Statistics
 
     def _compute_distributions(self, columns: Any = None) -> list[tuple[np.ndarray, float]]:

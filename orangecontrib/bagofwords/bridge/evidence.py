@@ -100,7 +100,11 @@ class Explainer:
         """How many documents came from Confusion Matrix with another prediction than ours."""
         documents, class_var = self.documents, self.linear.class_var
         for variable in documents.table.domain.metas if documents else ():
-            if documents and variable.name == f"{class_var.name}({self._model.name})":
+            if (
+                documents
+                and variable.is_discrete
+                and variable.name.startswith(f"{class_var.name}(")
+            ):
                 theirs = np.array(read_column(documents.table, variable))
                 return int((theirs != np.array(class_var.values)[documents.predicted]).sum())
         return 0
@@ -160,7 +164,9 @@ class Explainer:
 
     def _predict(self, table: Table, titles: np.ndarray | None = None) -> Predictions:
         class_var, reading = self.linear.class_var, self.reading
-        texts = read_texts(table, reading.source.variables) if reading else [""] * len(table)
+        texts = [""] * len(table)
+        if reading and reading.source.is_in(table):
+            texts = read_texts(table, reading.source.variables)
         matrix, predicted, probabilities = self.linear.predict(table)
         true = np.full(len(table), -1)
         for variable in (*table.domain.class_vars, *table.domain.metas):

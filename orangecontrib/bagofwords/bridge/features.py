@@ -9,19 +9,19 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess import DomainContinuizer
 
-from orangecontrib.bagofwords.bridge.columns import TableBag
+from orangecontrib.bagofwords.bridge.columns import FIXED, TableBag
 from orangecontrib.bagofwords.bridge.conversion import convert
 from orangecontrib.bagofwords.bridge.finding import (
-    n_columns,
+    columns_left,
     origin_of,
     own_plan,
     plan_of,
-    term_names,
-    with_weighting,
 )
-from orangecontrib.bagofwords.bridge.texts import is_term
+from orangecontrib.bagofwords.bridge.texts import is_term, read_column
 from orangecontrib.bagofwords.core.counts import Progress
-from orangecontrib.bagofwords.core.sequences import is_in, to_numpy
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.pruning import ColumnRules
+from orangecontrib.bagofwords.core.sequences import to_numpy
 from orangecontrib.bagofwords.core.weights import Weighting
 
 
@@ -43,10 +43,33 @@ class OtherFeatures:
         spans = np.where(highs > lows, highs - lows, np.inf)  # a constant column becomes zeros
         return cls(tuple(features), variables, lows, spans, values.mean(axis=0).filled(0))
 
-    def matrix(self, table: Table) -> sp.csr_matrix:
-        values = _dense(self.variables, table)
-        values = np.where(np.isfinite(values), values, self.means)
-        return sp.csr_matrix((values - self.lows) / self.spans)
+    def matrix(self, table: Table, has_terms: np.ndarray) -> sp.csr_matrix:
+        values = _dense(self.variables, self._originals_of(table))
+        is_known = np.isfinite(values)
+        values = (np.where(is_known, values, self.means) - self.lows) / self.spans
+        # Of a row with nothing at all, the classifier must see nothing.
+        return sp.csr_matrix(values * (has_terms | is_known.any(axis=1))[:, None])
+
+    def _originals_of(self, table: Table) -> Table:
+        values = _dense(self.originals, table)
+        kinds = {
+            variable.name: type(variable) for variable in table.domain if not is_term(variable)
+        }
+        for column, variable in enumerate(self.originals):
+            # File may load a column as numeric for training and as categorical for new data.
+            if kinds.get(variable.name, type(variable)) is not type(variable):
+                labels = read_column(table, variable)
+                values[:, column] = [_value(variable, label) for label in labels]
+        return Table.from_numpy(Domain(self.originals), values)
+
+
+def _value(variable: Variable, label: str) -> float:
+    if variable.is_discrete:
+        return variable.values.index(label) if label in variable.values else np.nan
+    try:
+        return variable.parse(label) if variable.is_time else variable.to_val(label)
+    except ValueError:
+        raise BagError(f"“{variable.name}” was a number in training, but is “{label}”.") from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +82,8 @@ class Features:
     others: OtherFeatures | None
     #: Whether the terms have the model's own weighting.
     from_counts: bool
+    #: Whether the data had no term columns.
+    is_own_bag: bool = False
 
     @classmethod
     def fit(
@@ -73,16 +98,19 @@ class Features:
         if plan is None:
             features = cls(None, None, terms, others, from_counts=False)
             return features, features.matrix(table)
+        found, rules = list(filter(None, origins)), plan.recipe.columns
         from_counts = plan.recipe.weighting.is_count
-        if plan.recipe.columns.order == "appearance":  # remembered counts have lost that order
-            columns = replace(plan.recipe.columns, order="alphabetical")
-            plan = replace(plan, recipe=replace(plan.recipe, columns=columns))
-        bag, matrix = (with_weighting(plan, suited) if from_counts else plan).fit(table, progress)
-        wanted = None
-        if (found := list(filter(None, origins))) and len(found) < n_columns(found[0]):
-            # Rank or Select Columns has removed some.
-            wanted = np.flatnonzero(is_in(bag.fitted.vocabulary.names, term_names(found)))
-        features = cls(bag, wanted, (), others, from_counts)
+        fixed = found[0].compute_shared if terms and terms[0].attributes.get(FIXED) else None
+        if fixed and not rules.n_features:
+            rules = ColumnRules(vocabulary=tuple(fixed.fitted.vocabulary.names.to_pylist()))
+        elif rules.order == "appearance":  # remembered counts have lost that order
+            rules = replace(rules, order="alphabetical")
+        if fixed and not from_counts:
+            bag, matrix = fixed, fixed.matrix(table)
+        else:
+            weighting = suited if from_counts else plan.recipe.weighting
+            bag, matrix = plan.changed(columns=rules, weighting=weighting).fit(table, progress)
+        features = cls(bag, columns_left(found, bag), (), others, from_counts, not terms)
         return features, features._completed(matrix, table)
 
     @property
@@ -106,14 +134,16 @@ class Features:
         if self.bag is not None:
             return self._completed(self.bag.matrix(table), table)
         terms = sp.csr_matrix(convert(self.given, table))
-        terms.data[np.isnan(terms.data)] = 0
+        terms.data[~np.isfinite(terms.data)] = 0
         terms.eliminate_zeros()
         return self._completed(terms, table)
 
     def _completed(self, terms: sp.csr_matrix, table: Table) -> sp.csr_matrix:
         if self.columns is not None:
             terms = terms[:, self.columns]
-        return sp.hstack([terms, self.others.matrix(table)], "csr") if self.others else terms
+        if self.others is None:
+            return terms
+        return sp.hstack([terms, self.others.matrix(table, np.diff(terms.indptr) > 0)], "csr")
 
 
 def _dense(variables: tuple[Variable, ...], table: Table) -> np.ndarray:

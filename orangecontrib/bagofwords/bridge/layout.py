@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import scipy.sparse as sp
 from Orange.data import Table, Variable
 
-from orangecontrib.bagofwords.bridge.columns import TableBag
+from orangecontrib.bagofwords.bridge.columns import FIXED, TableBag
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source
 from orangecontrib.bagofwords.bridge.texts import is_term
@@ -24,13 +25,18 @@ class Layout:
         matrix: sp.csr_matrix,
         progress: Progress = no_progress,
         like: Table | None = None,
+        columns: np.ndarray | None = None,
     ) -> BagCorpus:
-        """The data with these columns for any earlier terms. They are named as in `like`."""
+        """The data with these columns for any earlier terms. `like` is their Reference."""
         kept = other_features(data, bag.source)
         features = [data.domain.attributes[index] for index in kept]
         tables = [data] if like is None else [data, like]
         taken = {v.name for table in tables for v in _other_columns(table, bag.source)}
-        features += bag.variables(taken, self.hidden, not self.dense, progress)
+        labels = {"hidden": self.hidden} | ({} if like is None else {FIXED: True})
+        terms = bag.variables(taken, labels, not self.dense, progress)
+        if columns is not None:
+            terms, matrix = [terms[column] for column in columns], matrix[:, columns]
+        features += terms
         if kept:
             matrix = sp.hstack([sp.csr_matrix(data.X[:, kept]), matrix], "csr", dtype=float)
         return BagCorpus.with_features(data, features, matrix.toarray() if self.dense else matrix)

@@ -167,6 +167,13 @@ class TextModel(Model):
         if single := [n for n, s in zip(self.class_names, self.class_sizes, strict=True) if s == 1]:
             names = ", ".join(single[:5]) + (", …" if single[5:] else "")
             yield f"Probabilities cannot be checked for classes with one document: {names}."
+        if self.features.columns is not None:
+            yield (
+                "Some term columns were removed. If Rank or a score chose them by the classes, "
+                "that choice has seen the test folds, and Test and Score will be too optimistic."
+            )
+        if self.features.is_own_bag and self.features.others:
+            yield "The data has no term columns, so the words of its text were added to its features."
         if self.features.bag is None:
             yield (
                 "The term columns cannot be fitted again from the text, so they are used as they "

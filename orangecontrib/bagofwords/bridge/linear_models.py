@@ -100,6 +100,8 @@ class _Ours(LinearModel):
         bag, wanted = self.model.features.bag, self.model.features.columns
         if bag is None:
             return _reading_of(self.model.features.given, table)
+        if not isinstance(bag.source, TextSource):
+            return None
         fitted = bag.fitted
         columns = np.arange(len(fitted.vocabulary)) if wanted is None else wanted
         features = np.full(len(fitted.vocabulary) + 1, NO_COLUMN)

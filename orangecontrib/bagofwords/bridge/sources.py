@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import Domain, Table, Variable
+from Orange.data import Domain, StringVariable, Table, Variable
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.preprocessing import Preprocessing
@@ -24,7 +24,11 @@ class TextSource:
 
     @classmethod
     def of(cls, table: Table) -> TextSource:
-        variables = tuple(text_variables(table))
+        # A categorical column's values are the documents, which a saved model must not hold.
+        variables = tuple(
+            StringVariable(v.name) if v.is_discrete and v.compute_value is None else v
+            for v in text_variables(table)
+        )
         if not variables:
             raise BagError("The data has no text. Choose a text feature in the Corpus widget.")
         return cls(variables, Preprocessing.of(table))

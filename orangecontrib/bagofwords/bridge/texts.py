@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 from Orange.data import Table, Variable
+from Orange.preprocess.transformation import Identity
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.core.errors import BagError
@@ -38,7 +39,9 @@ def read_column(table: Table, wanted: Variable) -> list[str]:
     # By position: a look-up by name would make the domain hash every term column.
     metas = zip(range(-1, -len(domain.metas) - 1, -1), domain.metas, strict=True)
     for index, variable in chain(metas, enumerate(domain.variables)):
-        if variable.name == wanted.name and not is_term(variable):
+        step = variable.compute_value
+        is_renamed = type(step) is Identity and step.variable == wanted
+        if (variable.name == wanted.name or is_renamed) and not is_term(variable):
             values = table.metas[:, -1 - index] if variable.is_string else table.get_column(index)
             break
     else:

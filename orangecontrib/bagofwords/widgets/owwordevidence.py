@@ -29,6 +29,7 @@ DOCUMENTS, TYPING = range(2)
 
 @dataclass(frozen=True)
 class Answer:
+    documents: Predictions | None
     rows: list[int]
     explanation: Explanation | None
     selected: Table | None
@@ -45,15 +46,17 @@ def answer(
 ) -> Answer:
     """Explains the typed text, if there is one, or else the first of the rows."""
     _ = explainer.linear  # says so if the model cannot be explained, even without documents
-    documents = explainer.documents
-    rows = [number for number in rows if documents and number < len(documents.table)]
-    selected = documents.table[sorted(rows)] if documents and rows else None
+    documents = explainer.documents if typed is None else None
+    corpus = explainer.corpus
+    rows = [number for number in rows if corpus is not None and number < len(corpus)]
+    selected = corpus[sorted(rows)] if corpus is not None and rows else None
     subject, shown = (documents, rows) if typed is None else (explainer.typed(typed), [0])
     explanation = table = None
     if subject and shown and typed != "":
         explanation = explainer.explain(subject, shown[0], choice)
         table = explainer.evidence_table(subject, shown, choice, progress)
-    return Answer(rows, explanation, selected, table, explainer.n_predicted_otherwise())
+    otherwise = explainer.n_predicted_otherwise() if documents else 0
+    return Answer(documents, rows, explanation, selected, table, otherwise)
 
 
 class OWWordEvidence(OWWidget, BackgroundMixin):
@@ -88,8 +91,8 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
     class Warning(OWWidget.Warning):
         other_model = Msg(
             "This model gives another class than Confusion Matrix showed to {}.\n"
-            "Cross-validation uses models that have not seen them; this one has. To explain "
-            "mistakes, train on one part of the data and predict the other."
+            "Those predictions are another learner's, or cross-validation's, whose models had not "
+            "seen them. To explain mistakes, train on one part of the data and predict the other."
         )
 
     def __init__(self) -> None:
@@ -193,8 +196,8 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
         self.Error.clear()
         otherwise = result.n_predicted_otherwise
         self.Warning.other_model(counted(otherwise, "document"), shown=otherwise > 0)
-        if self.listed is not self.explainer.documents:
-            self.list_documents(self.explainer.documents)
+        if result.documents and result.documents is not self.listed:
+            self.list_documents(result.documents)
             self.documents.select_rows(result.rows)
         if result.explanation:
             self.view.explain(result.explanation, self.explainer.linear)
