@@ -1,11 +1,13 @@
 """What is timed. A case prepares the work for our side or the peer's; only the work is timed."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,19 +15,25 @@ from AnyQt.QtCore import Qt
 from Orange.classification import LogisticRegressionLearner, NaiveBayesLearner, SVMLearner
 from Orange.evaluation import CrossValidation
 from orangecontrib.text import Corpus
+from orangecontrib.text.import_documents import ImportDocuments
 from orangecontrib.text.vectorization import BowVectorizer
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 from sklearn.model_selection import cross_val_predict
+from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from orangecontrib.bagofwords import BagOfWords
+from orangecontrib.bagofwords.analysis.similarity import neighbours_and_pairs
 from orangecontrib.bagofwords.bridge.builder import Builder
+from orangecontrib.bagofwords.bridge.comparing import MOST_PAIRS
+from orangecontrib.bagofwords.bridge.importing import import_papers
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.bridge.request import Request
+from orangecontrib.bagofwords.core.counts import no_progress
 from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView
-from scripts.canvas import Workflow, pause
+from scripts.canvas import EXAMPLES, Workflow, pause
 
 #: May return the seconds that it took, if it knows them better than a clock around it.
 Work = Callable[[], Any]
@@ -80,6 +88,13 @@ def cross_validate(name: str, learner: Any, ours: bool) -> Work:
     return partial(CrossValidation(k=5), bag(name, ours), [learner], suppresses_exceptions=False)
 
 
+def add_bag(flow: Workflow, ours: bool) -> None:
+    if ours:
+        flow.add("Bag", "Bag of Words", df="idf", norm="l2")
+    else:
+        flow.add("Bag", THEIR_WIDGET, wglobal=BowVectorizer.IDF, normalization=BowVectorizer.L2)
+
+
 def canvas(name: str, ours: bool, preprocess: bool = False, learner: str = "") -> Work:
     """From linking the corpus to Bag of Words until no widget is busy."""
     flow, source = Workflow(), "Corpus"
@@ -87,10 +102,7 @@ def canvas(name: str, ours: bool, preprocess: bool = False, learner: str = "") -
     if preprocess:
         flow.add(source := "Preprocess Text", storedsettings=WORDS)
         flow.link("Corpus", source)
-    if ours:
-        flow.add("Bag", "Bag of Words", df="idf", norm="l2")
-    else:
-        flow.add("Bag", THEIR_WIDGET, wglobal=BowVectorizer.IDF, normalization=BowVectorizer.L2)
+    add_bag(flow, ours)
     if learner:
         flow.add(learner, **({"kernel_type": 0} if learner == "SVM" else {}))
         for title in ("Test and Score", "Confusion Matrix", "Corpus Viewer"):
@@ -155,6 +167,44 @@ def predict(ours: bool, one: bool = False) -> Work:
 
 def counts(data: Corpus) -> Corpus:
     return Builder(data).build(Request(data, {})).corpus
+
+
+def import_folder(ours: bool) -> Work:
+    """The folder in the environment variable PAPERS, or else the example's."""
+    folder = os.environ.get("PAPERS", str(EXAMPLES / "papers"))
+    if ours:
+        return partial(import_papers, Path(folder), {}, no_progress)
+    return ImportDocuments(folder).run
+
+
+def project(ours: bool) -> Work:
+    """Each side's PCA widget, after its own Bag of Words."""
+    flow = Workflow()
+    flow.add("Corpus", recent_files=[f"{BOOKS}.tab"])
+    add_bag(flow, ours)
+    flow.add("PCA", "Document Projection" if ours else "PCA")
+    flow.link("Corpus", "Bag")
+    flow.run()
+    return lambda: flow.link("Bag", "PCA") or flow.run()
+
+
+def neighbours(ours: bool) -> Work:
+    matrix = BagOfWords("sublinear", "smooth_idf", "l2").fit_transform(corpus(NEWS).documents)
+    if ours:
+        return partial(neighbours_and_pairs, matrix, 10, MOST_PAIRS)
+    return (
+        NearestNeighbors(n_neighbors=10, metric="cosine", algorithm="brute").fit(matrix).kneighbors
+    )
+
+
+def analyse(widget: str, name: str, _ours: bool) -> Work:
+    flow = Workflow()
+    flow.add("Corpus", recent_files=[f"{name}.tab"])
+    add_bag(flow, True)
+    flow.add(widget)
+    flow.link("Corpus", "Bag")
+    flow.run()
+    return lambda: flow.link("Bag", widget) or flow.run()
 
 
 def million_terms(_ours: bool) -> Work:
@@ -234,6 +284,14 @@ CASES = [
     _classifier("predicting one document", partial(predict, one=True), 5),
     Case(
         "Text Classifier", "Orange3-Text and SVM", f"5-fold from raw text, {BOOKS}", classify_books
+    ),
+    Case("Study", "Orange3-Text", "importing a folder of papers", import_folder, 3),
+    Case("Study", "Orange's PCA", f"PCA widget, {BOOKS}", project, 2),
+    Case("Study", "scikit-learn", f"10 neighbours of each document, {NEWS}", neighbours, 2),
+    *(
+        Case("Study widgets", "", f"{widget}, {name}", partial(analyse, widget, name))
+        for widget in ("Term Explorer", "Similar Documents", "Document Projection")
+        for name in (BOOKS, NEWS)
     ),
     Case("Vocabulary table", "", "slowest sort or search, over 2 million terms", million_terms),
 ]

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any, TypeVar
 
 import numpy as np
 from Orange.data import Table
@@ -18,6 +16,7 @@ from orangecontrib.bagofwords.bridge.memory import CountMemory
 from orangecontrib.bagofwords.bridge.refit import RefitBag
 from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSource
+from orangecontrib.bagofwords.bridge.stages import Stages
 from orangecontrib.bagofwords.bridge.word_tables import WordList
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress, part_of
@@ -28,8 +27,6 @@ from orangecontrib.bagofwords.core.terms import Document, TermRules
 #: Orange needs about 700 bytes for each column, and 8 for each cell of a dense table.
 MOST_COLUMNS = 2_000_000
 MOST_DENSE_CELLS = 50_000_000
-
-Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,7 @@ class Builder:
 
     def __init__(self, data: Table) -> None:
         self.data = data
-        self._kept: dict[str, tuple[Any, Any]] = {}
+        self._keep = Stages()
 
     def build(self, request: Request, progress: Progress = no_progress) -> Result:
         word_list, counting = None, part_of(progress, 0, 0.6)
@@ -86,13 +83,6 @@ class Builder:
         corpus = None if refusal else self._corpus(request, bag, vectors, part_of(progress, 0.7, 1))
         terms = listing.table(self._spelling(bag.source))
         return Result(request, bag, vectors, listing, terms, corpus, refusal, word_list, outside)
-
-    def _keep(self, stage: str, key: object, make: Callable[[], Kept]) -> Kept:
-        """The stage's last result if it was made for an equal key, else a new one."""
-        if stage not in self._kept or self._kept[stage][0] != key:
-            self._kept.pop(stage, None)
-            self._kept[stage] = key, make()
-        return self._kept[stage][1]
 
     def _source(self, request: Request) -> Source:
         request.check_source()

@@ -10,12 +10,13 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 from Orange.base import Model
-from Orange.data import ContinuousVariable, Domain, StringVariable, Table
-from orangecontrib.text import Corpus
+from Orange.data import Table
 
-from orangecontrib.bagofwords.analysis.locating import Span, locate
+from orangecontrib.bagofwords.analysis.locating import Span
 from orangecontrib.bagofwords.bridge.learner import INTERCEPT
-from orangecontrib.bagofwords.bridge.linear_models import LinearModel, Reading
+from orangecontrib.bagofwords.bridge.linear_models import LinearModel
+from orangecontrib.bagofwords.bridge.reading import Reading
+from orangecontrib.bagofwords.bridge.tables import make_table
 from orangecontrib.bagofwords.bridge.texts import read_column, read_texts, read_titles
 from orangecontrib.bagofwords.core.counts import Progress, no_progress
 from orangecontrib.bagofwords.core.errors import BagError
@@ -90,11 +91,7 @@ class Explainer:
     def typed(self, text: str) -> Predictions:
         if self.reading is None:
             raise BagError("This model was trained on columns that it cannot make from a text.")
-        variables = [StringVariable(variable.name) for variable in self.reading.source.variables]
-        metas = np.array([[text] + [""] * (len(variables) - 1)], object)
-        domain = Domain([], metas=variables)
-        table = Corpus.from_numpy(domain, np.empty((1, 0)), metas=metas, text_features=variables)
-        return self._predict(table, titles=np.array(["Typed text"]))
+        return self._predict(self.reading.corpus_of([text]), titles=np.array(["Typed text"]))
 
     def n_predicted_otherwise(self) -> int:
         """How many documents came from Confusion Matrix with another prediction than ours."""
@@ -156,11 +153,10 @@ class Explainer:
             terms = [*self.linear.names[evidence.features], INTERCEPT]
             metas += [(str(documents.titles[row]), term, *pair) for term in terms]
             numbers += [*evidence.contributions.tolist(), evidence.intercept]
-        headings = map(StringVariable, ("Document", "Term", "For", "Against"))
-        domain = Domain([ContinuousVariable("Contribution")], metas=list(headings))
-        table = Table.from_numpy(domain, np.c_[numbers], metas=np.array(metas, object))
-        table.name = "Evidence"
-        return table
+        columns = dict(
+            zip(("Document", "Term", "For", "Against"), np.array(metas, object).T, strict=True)
+        )
+        return make_table("Evidence", {**columns, "Contribution": np.array(numbers)})
 
     def _predict(self, table: Table, titles: np.ndarray | None = None) -> Predictions:
         class_var, reading = self.linear.class_var, self.reading
@@ -184,8 +180,7 @@ def _shares(
 
     Also gives the terms in the text that belong to each feature.
     """
-    prepare = reading.source.preprocessing.apply
-    located = locate(text, prepare([text])[0], reading.rules, prepare)
+    located = reading.locate(text)
     features = reading.features_of([term for term, _ in located.terms]).tolist()
     contribution = dict(zip(evidence.features.tolist(), evidence.contributions, strict=True))
     occurrences = Counter(features)

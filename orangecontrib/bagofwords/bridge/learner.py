@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 from Orange.base import Learner, Model
-from Orange.data import ContinuousVariable, Domain, RowInstance, StringVariable, Table
+from Orange.data import Domain, RowInstance, Table
 from Orange.data.util import get_unique_names
 
 from orangecontrib.bagofwords.analysis.classifier import Classifier, Options, train_classifier
 from orangecontrib.bagofwords.analysis.methods import METHODS, Examples
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.features import Features
+from orangecontrib.bagofwords.bridge.tables import make_table
 from orangecontrib.bagofwords.core.counts import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.errors import BagError
 
@@ -126,15 +127,12 @@ class TextModel(Model):
         return [self.domain.class_var.values[index] for index in self.used_vals[0]]
 
     def coefficient_table(self) -> Table:
-        classes = list(map(ContinuousVariable, self.class_names))
-        term = StringVariable(get_unique_names(self.class_names, "Term"))
-        table = Table.from_numpy(
-            Domain(classes, metas=[term]),
-            np.vstack([self.classifier.intercepts, self.classifier.coefficients]),
-            metas=np.concatenate([[INTERCEPT], self.features.names], dtype=object)[:, None].copy(),
+        values = np.vstack([self.classifier.intercepts, self.classifier.coefficients])
+        terms = np.concatenate([[INTERCEPT], self.features.names], dtype=object)
+        columns = dict(zip(self.class_names, values.T, strict=True))
+        return make_table(
+            "Coefficients", {get_unique_names(self.class_names, "Term"): terms, **columns}
         )
-        table.name = "Coefficients"
-        return table
 
     def describe(self) -> Iterator[tuple[str, str]]:
         """What was trained, in plain text."""

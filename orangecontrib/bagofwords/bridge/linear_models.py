@@ -3,38 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 import scipy.sparse as sp
 from Orange.base import Model
-from Orange.data import Table, Variable
+from Orange.data import Table
 from sklearn.svm import SVC, NuSVC
 
-from orangecontrib.bagofwords.bridge.columns import TermValue
 from orangecontrib.bagofwords.bridge.conversion import convert
-from orangecontrib.bagofwords.bridge.finding import origin_of, plan_of
+from orangecontrib.bagofwords.bridge.finding import origin_of
 from orangecontrib.bagofwords.bridge.learner import TextModel
+from orangecontrib.bagofwords.bridge.reading import Reading, reading_of
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.core.sequences import strings
-from orangecontrib.bagofwords.core.terms import TermRules
-from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed, Vocabulary
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a model gets from a text to its features."""
-
-    source: TextSource
-    rules: TermRules
-    vocabulary: Vocabulary
-    #: For each column of the vocabulary, and last for NO_COLUMN: its feature, or NO_COLUMN.
-    features: np.ndarray
-
-    def features_of(self, terms: list[str]) -> np.ndarray:
-        return self.features[self.vocabulary.columns(strings(terms))]
+from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN
 
 
 class LinearModel(ABC):
@@ -99,7 +82,7 @@ class _Ours(LinearModel):
     def reading(self, table: Table | None) -> Reading | None:
         bag, wanted = self.model.features.bag, self.model.features.columns
         if bag is None:
-            return _reading_of(self.model.features.given, table)
+            return reading_of(self.model.features.given, table)
         if not isinstance(bag.source, TextSource):
             return None
         fitted = bag.fitted
@@ -136,31 +119,10 @@ class _Oranges(LinearModel):
         return sign * self._weights[row].toarray()[0, features], sign * self._intercepts[row]
 
     def reading(self, table: Table | None) -> Reading | None:
-        return _reading_of(self._features, Table.from_domain(self.model.original_domain))
+        return reading_of(self._features, Table.from_domain(self.model.original_domain))
 
 
 def _difference(
     weights: np.ndarray, intercepts: np.ndarray, first: int, second: int
 ) -> tuple[np.ndarray, float]:
     return weights[first] - weights[second], intercepts[first] - intercepts[second]
-
-
-def _reading_of(variables: tuple[Variable, ...], like: Table | None) -> Reading | None:
-    origins = {i: o for i, v in enumerate(variables) if (o := origin_of(v, through_any_step=True))}
-    first = next(iter(origins.values()), None)
-    if isinstance(first, TermValue):
-        bag = first.compute_shared
-        if not isinstance(bag.source, TextSource):
-            return None
-        source, rules, vocabulary = bag.source, bag.fitted.recipe.terms, bag.fitted.vocabulary
-        columns = {o.column: i for i, o in origins.items() if o.compute_shared == bag}
-    elif like is not None and (plan := plan_of(list(origins.values()), like)):
-        assert isinstance(plan.source, TextSource)
-        source, rules = plan.source, plan.recipe.terms
-        vocabulary = Listed(strings(origin.name for origin in origins.values()))
-        columns = dict(enumerate(origins))
-    else:
-        return None
-    features = np.full(len(vocabulary) + 1, NO_COLUMN)
-    features[list(columns)] = list(columns.values())
-    return Reading(source, rules, vocabulary, features)

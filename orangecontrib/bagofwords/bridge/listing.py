@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from Orange.data import ContinuousVariable, Domain, StringVariable, Table
+from Orange.data import Table
 
+from orangecontrib.bagofwords.bridge.tables import make_table
 from orangecontrib.bagofwords.bridge.word_tables import SPELLING
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import Counts
@@ -47,23 +48,14 @@ class Listing:
         by_figure = [a_to_z[np.argsort(-column[a_to_z], kind="stable")] for column in figures.T]
         return cls(terms, figures, matrix.shape[1], [a_to_z, *by_figure], pc.utf8_lower(terms))
 
-    def matching(self, text: str) -> np.ndarray:
-        """A mask of the terms that hold the text, in any case."""
-        return to_numpy(pc.match_substring(self.searchable, pc.utf8_lower(text).as_py()))
-
     def table(self, spelling: str | None) -> Table:
-        term = StringVariable(HEADINGS[0])
-        term.attributes["type"] = "words"  # how Orange3-Text's widgets know a list of words
+        columns = [to_numpy(self.terms[: self.n_columns]), *self.figures[: self.n_columns].T]
+        table = make_table("Terms", dict(zip(HEADINGS, columns, strict=True)), words=HEADINGS[0])
         if spelling:
-            term.attributes[SPELLING] = spelling
-        figures = [
-            ContinuousVariable(name, 0 if position < N_COUNTS else None)
-            for position, name in enumerate(HEADINGS[1:])
-        ]
-        table = Table.from_numpy(
-            Domain(figures, metas=[term]),
-            self.figures[: self.n_columns].copy(),
-            metas=to_numpy(self.terms[: self.n_columns])[:, None].copy(),
-        )
-        table.name = "Terms"
+            table.domain.metas[0].attributes[SPELLING] = spelling
         return table
+
+
+def matching(searchable: pa.Array, text: str) -> np.ndarray:
+    """A mask of the lower-case terms that hold the text, in any case."""
+    return to_numpy(pc.match_substring(searchable, pc.utf8_lower(text).as_py()))

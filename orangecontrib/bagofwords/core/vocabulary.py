@@ -29,13 +29,17 @@ class Vocabulary(ABC):
 
     def project(self, counts: Counts) -> Counts:
         """The counts in these columns."""
-        columns = self.columns(counts.terms)
-        known = columns != NO_COLUMN
-        placement = sp.csr_matrix(
-            (np.ones(known.sum(), counts.matrix.dtype), columns[known], offsets_of(known)),
-            shape=(len(columns), len(self)),
-        )
-        return Counts(counts.matrix @ placement.tocsc(), self.names)
+        return Counts(gathered(counts, self.columns(counts.terms), len(self)), self.names)
+
+
+def gathered(counts: Counts, columns: np.ndarray, n_columns: int) -> sp.csc_matrix:
+    """Each term's counts, added to the column that is given for it."""
+    known = columns != NO_COLUMN
+    placement = sp.csr_matrix(
+        (np.ones(known.sum(), counts.matrix.dtype), columns[known], offsets_of(known)),
+        shape=(len(columns), n_columns),
+    )
+    return counts.matrix @ placement.tocsc()
 
 
 class Listed(Vocabulary):

@@ -24,8 +24,8 @@ _REST = r"[^\s<>“”\"]*"
 # An address goes on in the next line if it stops at a separator and what follows is not prose.
 _GOES_ON = rf"(?:(?<=[/.:=_?&#~-])\n(?=\S*(?:\w[/=_#]|\w\.\w)|(?:html?|pdf|org|com)\b){_REST})*"
 _ADDRESS = re.compile(
-    rf"(?:https?:(?=\n?//)|ftp://|www\.|(?:doi|DOI):?\s{{0,2}}(?=10\.)|10\.\d{{4,9}}/(?=\S*[A-Za-z.-]))"
-    rf"{_REST}{_GOES_ON}"
+    rf"(?:https?:(?=\n?//)|ftp://|www\.|(?:doi|DOI):?\s{{0,2}}(?=10\.)"
+    rf"|10\.\d{{4,9}}/(?=\S*[A-Za-z.-])){_REST}{_GOES_ON}"
 )
 
 

@@ -85,7 +85,7 @@ def _read_page(page: pdfium.PdfPage, number: int) -> Page:
         return Line("", number, x.value - left, top - y.value, size, angle)
 
     def pieces(start: int, end: int) -> Iterator[Line]:
-        """PDFium can run a header on into a figure's labels or a stamp: cut where the text jumps."""
+        """PDFium can run a header on into a figure's labels: cut where the text jumps."""
         line = line_at(start)
         last = max(text.rfind(" ", start, end - 1) + 1, start)
         raw.FPDFText_GetCharOrigin(handle, index_of(last), x, y)
@@ -100,7 +100,7 @@ def _read_page(page: pdfium.PdfPage, number: int) -> Page:
         line.text = text[start:end].strip(" ").replace("\ufffe", "-")
         yield line
 
-    lines = []
+    lines: list[Line] = []
     for found in _LINE.finditer(text):
         if content := found[0].lstrip(" "):
             lines += pieces(found.end() - len(content), found.end())

@@ -1,7 +1,8 @@
 """The one way in which our widgets do long work."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from html import escape
 from typing import Any
 
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
@@ -15,7 +16,10 @@ class Cancelled(BaseException):
 
 
 class BackgroundMixin(ConcurrentWidgetMixin):
-    """Runs one task at a time off the GUI thread, and reports to `on_done` or `on_failed`."""
+    """Runs one task at a time off the GUI thread, and reports to `on_done` or `on_failed`.
+
+    It goes before OWWidget among the bases. The widget has Error.failed and Warning.result.
+    """
 
     def run_in_background(self, work: Callable[[Progress], Any]) -> None:
         def task(state: TaskState) -> Any:
@@ -30,6 +34,21 @@ class BackgroundMixin(ConcurrentWidgetMixin):
 
     def on_failed(self, message: str) -> None:
         raise NotImplementedError
+
+    def show_messages(self, error: str | None = None, warnings: Iterable[str] = ()) -> None:
+        warning = " ".join(warnings)
+        self.Warning.result(warning, shown=bool(warning))
+        self.Error.failed(error, shown=bool(error))
+
+    def report_texts(self, items: Iterable[tuple[str, str]], notes: Iterable[str] = ()) -> None:
+        """Orange's report takes all text for HTML."""
+        self.report_items([(label, escape(text)) for label, text in items])
+        for note in notes:
+            self.report_paragraph(escape(note))
+
+    def onDeleteWidget(self) -> None:
+        self.shutdown()
+        super().onDeleteWidget()
 
     def on_exception(self, ex: Exception) -> None:
         if isinstance(ex, BagError):

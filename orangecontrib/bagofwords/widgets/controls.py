@@ -15,6 +15,9 @@ from AnyQt.QtWidgets import (
     QLabel,
     QLineEdit,
     QRadioButton,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
     QWidget,
 )
 from Orange.widgets.widget import OWWidget
@@ -59,6 +62,51 @@ def add_form(box: QGroupBox) -> QFormLayout:
     layout.setVerticalSpacing(3)
     layout.setContentsMargins(8, 4, 8, 4)
     return layout
+
+
+def add_box(area: QWidget, title: str, *lines: QWidget | tuple[str, QWidget]) -> QGroupBox:
+    """A titled box of controls, each with or without a label."""
+    box = QGroupBox(title)
+    form = add_form(box)
+    for line in lines:
+        form.addRow(*line if isinstance(line, tuple) else [line])
+    area.layout().addWidget(box)
+    return box
+
+
+def column(*widgets: QWidget) -> QWidget:
+    """The widgets one above the other; the last gets the spare room."""
+    holder = QWidget()
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        layout.addWidget(widget, widget is widgets[-1])
+    return holder
+
+
+def split(first: QWidget, second: QWidget, shares: list[int], vertical: bool = False) -> QSplitter:
+    splitter = QSplitter(Qt.Vertical if vertical else Qt.Horizontal, childrenCollapsible=False)
+    for position, widget in enumerate((first, second)):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(position, shares[position])
+    splitter.setSizes([1000 * share for share in shares])
+    return splitter
+
+
+class Tabs(QTabWidget):
+    edited = Signal()
+
+    def __init__(self, pages: Mapping[str, QWidget]) -> None:
+        super().__init__()
+        for title, page in pages.items():
+            self.addTab(page, title)
+        self.currentChanged.connect(self.edited)
+
+    def read_value(self) -> int:
+        return self.currentIndex()
+
+    def show_value(self, value: int) -> None:
+        self.setCurrentIndex(value)
 
 
 class Check(QCheckBox):

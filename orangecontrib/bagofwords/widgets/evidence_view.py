@@ -4,11 +4,13 @@ from html import escape
 
 import numpy as np
 from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QLabel, QSplitter, QVBoxLayout, QWidget
+from AnyQt.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from orangecontrib.bagofwords.bridge.evidence import Explanation
 from orangecontrib.bagofwords.bridge.linear_models import LinearModel
 from orangecontrib.bagofwords.widgets.bar_chart import BarChart
+from orangecontrib.bagofwords.widgets.controls import split
+from orangecontrib.bagofwords.widgets.figure import Figure
 from orangecontrib.bagofwords.widgets.highlighting import (
     BLUE,
     ORANGE,
@@ -30,10 +32,8 @@ class EvidenceView(QWidget):
         super().__init__()
         self.verdict, self.legend = (QLabel(textFormat=Qt.RichText, wordWrap=True) for _ in "12")
         self.text, self.chart = MarkedText(), BarChart()
-        splitter = QSplitter(childrenCollapsible=False)
-        splitter.addWidget(self.text)
-        splitter.addWidget(self.chart)
-        splitter.setSizes([600, 400])
+        self.figure = Figure(self.chart)
+        splitter = split(self.text, self.figure, [3, 2])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.verdict)

@@ -26,7 +26,7 @@ from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView, cel
 REPORTED_TERMS = 20
 
 
-class OWBagOfWords(OWWidget, BackgroundMixin):
+class OWBagOfWords(BackgroundMixin, OWWidget):
     name = "Bag of Words"
     description = "Count and weigh the terms of each document, with one column for each term."
     icon = "icons/BagOfWords.svg"
@@ -169,9 +169,7 @@ class OWBagOfWords(OWWidget, BackgroundMixin):
         self.Outputs.corpus.send(result and result.corpus)
         self.Outputs.terms.send(result and result.terms)
         self.Outputs.preprocessor.send(result and result.preprocessor())
-        warnings = " ".join(description.warnings(result)) if result else ""
-        self.Warning.result(warnings, shown=bool(warnings))
-        self.Error.failed(error, shown=bool(error))
+        self.show_messages(error, description.warnings(result) if result else ())
         self.view.set_listing(
             result.listing if result else None, bool(result and result.can_exclude)
         )
@@ -196,18 +194,12 @@ class OWBagOfWords(OWWidget, BackgroundMixin):
         if (result := self.applied) is None:
             self.report_paragraph("No output.")
             return
-        # Orange's report takes all text for HTML.
-        self.report_items([(k, escape(v)) for k, v in description.report_items(result)])
-        for message in filter(None, [result.refusal, *description.warnings(result)]):
-            self.report_paragraph(escape(message))
+        notes = filter(None, [result.refusal, *description.warnings(result)])
+        self.report_texts(description.report_items(result), notes)
         listing = result.listing
         top = listing.orders[1][listing.orders[1] < listing.n_columns][:REPORTED_TERMS]
         rows = [[escape(cell_text(listing, r, c)) for c in range(len(HEADINGS))] for r in top]
         self.report_table("Most frequent terms", [HEADINGS, *rows], header_rows=1)
-
-    def onDeleteWidget(self) -> None:
-        self.shutdown()
-        super().onDeleteWidget()
 
 
 if __name__ == "__main__":

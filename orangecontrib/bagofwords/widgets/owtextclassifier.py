@@ -1,8 +1,5 @@
 """The Text Classifier widget."""
 
-from html import escape
-
-from AnyQt.QtWidgets import QGroupBox
 from Orange.base import Learner, Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -21,10 +18,9 @@ from orangecontrib.bagofwords.widgets.controls import (
     Number,
     Radios,
     Text,
-    add_form,
+    add_box,
     bind,
     plain_label,
-    row,
 )
 
 BALANCING = {
@@ -34,7 +30,7 @@ BALANCING = {
 }
 
 
-class OWTextClassifier(OWWidget, BackgroundMixin):
+class OWTextClassifier(BackgroundMixin, OWWidget):
     name = "Text Classifier"
     description = "Learn to classify documents by their words, with calibrated probabilities."
     icon = "icons/TextClassifier.svg"
@@ -88,18 +84,13 @@ class OWTextClassifier(OWWidget, BackgroundMixin):
         self.parameter, self.summary = plain_label(), plain_label()
         self.summary.setMinimumWidth(300)
 
-        for title, lines in (
-            ("Name", [row(name)]),
-            ("Regularization", [row(automatic), row(self.parameter, value)]),
-            ("Rare classes", [row(balancing)]),
-            ("Trained model", [row(self.summary)]),
-        ):
-            box = QGroupBox(title)
-            form = add_form(box)
-            for line in lines:
-                form.addRow(line)
-            self.controlArea.layout().addWidget(box)
-        self.controlArea.layout().insertWidget(1, methods)
+        add_box(self.controlArea, "Name", name)
+        self.controlArea.layout().addWidget(methods)
+        add_box(self.controlArea, "Regularization", automatic).layout().addRow(
+            self.parameter, value
+        )
+        add_box(self.controlArea, "Rare classes", balancing)
+        add_box(self.controlArea, "Trained model", self.summary)
         gui.auto_apply(self.buttonsArea, self, commit=self.apply)
         self.show_options()
         self.apply.now()
@@ -153,9 +144,7 @@ class OWTextClassifier(OWWidget, BackgroundMixin):
         self.model = model
         self.Outputs.model.send(model)
         self.Outputs.coefficients.send(table)
-        warnings = " ".join(model.warnings()) if model else ""
-        self.Warning.result(warnings, shown=bool(warnings))
-        self.Error.failed(error, shown=bool(error))
+        self.show_messages(error, model.warnings() if model else ())
         lines = [f"{label}: {text}" for label, text in model.describe()] if model else []
         self.summary.setText("\n".join(lines) or "None. Test and Score needs only the learner.")
 
@@ -171,13 +160,7 @@ class OWTextClassifier(OWWidget, BackgroundMixin):
             "Weights": f"as in Bag of Words; plain counts become {method.describe_weights()}",
         }
         items.update(self.model.describe() if self.model else ())
-        self.report_items([(label, escape(text)) for label, text in items.items()])
-        for warning in self.model.warnings() if self.model else ():
-            self.report_paragraph(escape(warning))
-
-    def onDeleteWidget(self) -> None:
-        self.shutdown()
-        super().onDeleteWidget()
+        self.report_texts(items.items(), self.model.warnings() if self.model else ())
 
 
 if __name__ == "__main__":

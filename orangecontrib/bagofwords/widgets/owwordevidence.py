@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
-from html import escape
 
 import numpy as np
-from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QLabel, QPlainTextEdit, QSplitter, QTabWidget
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QLabel, QPlainTextEdit
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets.settings import Setting
@@ -20,11 +19,16 @@ from orangecontrib.bagofwords.bridge.evidence import Explainer, Explanation, Pre
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.widgets.background import BackgroundMixin
-from orangecontrib.bagofwords.widgets.controls import Choice, row
+from orangecontrib.bagofwords.widgets.controls import Choice, Tabs, bind, row, split
 from orangecontrib.bagofwords.widgets.evidence_view import EvidenceView
 from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
 
 DOCUMENTS, TYPING = range(2)
+OTHER_MODEL = (
+    "This model gives another class than Confusion Matrix showed to {}.\n"
+    "Those predictions are another learner's, or cross-validation's, whose models had not seen "
+    "them. To explain mistakes, train on one part of the data and predict the other."
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ def answer(
     return Answer(documents, rows, explanation, selected, table, otherwise)
 
 
-class OWWordEvidence(OWWidget, BackgroundMixin):
+class OWWordEvidence(BackgroundMixin, OWWidget):
     name = "Word Evidence"
     description = "See which words made a model give a document its class."
     icon = "icons/WordEvidence.svg"
@@ -75,7 +79,7 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
         evidence = Output("Evidence", Table, dynamic=False)
 
     want_control_area = False
-    graph_name = "view.chart.plotItem"
+    graph_name = "view.figure.ci"
 
     settings_version = 1
     tab = Setting(DOCUMENTS, schema_only=True)
@@ -89,11 +93,7 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
         failed = Msg("{}")
 
     class Warning(OWWidget.Warning):
-        other_model = Msg(
-            "This model gives another class than Confusion Matrix showed to {}.\n"
-            "Those predictions are another learner's, or cross-validation's, whose models had not "
-            "seen them. To explain mistakes, train on one part of the data and predict the other."
-        )
+        result = Msg("{}")
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
@@ -107,10 +107,8 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
         self.documents = TableView(TableModel(self))
         self.editor = QPlainTextEdit(self.typed_text, placeholderText="Type or paste a text…")
         self.editor.setTabChangesFocus(True)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self.documents, "Documents")
-        self.tabs.addTab(self.editor, "Type a Text")
-        self.tabs.setCurrentIndex(self.tab)
+        self.tabs = Tabs({"Documents": self.documents, "Type a Text": self.editor})
+        bind(self, "tab", self.tabs, self.ask)
         self.choices = {"in_favour": Choice({}), "against": Choice({})}
         self.view = EvidenceView()
         choosing = row(
@@ -119,15 +117,10 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
         )
         choosing.addStretch()
         self.view.layout().insertLayout(0, choosing)
-        splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
-        splitter.addWidget(self.tabs)
-        splitter.addWidget(self.view)
-        splitter.setSizes([190, 440])
-        self.mainArea.layout().addWidget(splitter)
+        self.mainArea.layout().addWidget(split(self.tabs, self.view, [3, 7], vertical=True))
 
         self.documents.selected.connect(self.on_selected)
         self.editor.textChanged.connect(self.on_typed)
-        self.tabs.currentChanged.connect(self.on_typed)
         for name, choice in self.choices.items():
             choice.setSizeAdjustPolicy(Choice.AdjustToContents)
             choice.edited.connect(partial(self.on_class_chosen, name))
@@ -170,7 +163,7 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
         self.ask()
 
     def on_typed(self) -> None:
-        self.tab, self.typed_text = self.tabs.currentIndex(), self.editor.toPlainText()
+        self.typed_text = self.editor.toPlainText()
         self.ask()
 
     def on_class_chosen(self, name: str) -> None:
@@ -193,9 +186,8 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
 
     def on_done(self, result: Answer) -> None:
         assert self.explainer is not None
-        self.Error.clear()
-        otherwise = result.n_predicted_otherwise
-        self.Warning.other_model(counted(otherwise, "document"), shown=otherwise > 0)
+        otherwise = counted(n := result.n_predicted_otherwise, "document")
+        self.show_messages(None, [OTHER_MODEL.format(otherwise)] if n else [])
         if result.documents and result.documents is not self.listed:
             self.list_documents(result.documents)
             self.documents.select_rows(result.rows)
@@ -209,8 +201,7 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
         self.Outputs.evidence.send(result.evidence)
 
     def on_failed(self, message: str) -> None:
-        self.Warning.clear()
-        self.Error.failed(message, shown=bool(message))
+        self.show_messages(message)
         self.view.clear(message or "Connect a model.")
         self.sent_rows = None
         self.Outputs.selected.send(None)
@@ -242,15 +233,11 @@ class OWWordEvidence(OWWidget, BackgroundMixin):
             return
         rows = self.sent_rows if self.tab == DOCUMENTS else None
         title = str(self.listed.titles[rows[0]]) if self.listed and rows else "Typed text"
-        self.report_items({"Model": escape(self.model.name), "Document": escape(title)})
+        self.report_texts([("Model", self.model.name), ("Document", title)])
         self.report_paragraph(self.view.verdict.text())
         self.report_paragraph(self.view.legend.text())
         self.report_raw("", self.view.text.html)
         self.report_plot()
-
-    def onDeleteWidget(self) -> None:
-        self.shutdown()
-        super().onDeleteWidget()
 
 
 if __name__ == "__main__":

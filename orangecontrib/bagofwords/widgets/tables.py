@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from html import escape
@@ -35,9 +35,15 @@ class Column:
     @classmethod
     def of(cls, heading: str, values: np.ndarray, style: str | None = None) -> Column:
         """A column of texts or, with a format such as ".2f", of numbers."""
-        keys = values if style is None else -values
-        order = cache(lambda: np.argsort(keys, kind="stable"))
-        return cls(heading, lambda row: format(values[row], style or ""), order, style is not None)
+        order = cache(lambda: np.argsort(values if style is None else -values, kind="stable"))
+
+        def text(row: int) -> str:
+            value = values[row]
+            return (
+                format(value, style) if style and value == value else "" if style else value[:300]
+            )
+
+        return cls(heading, text, order, style is not None)
 
 
 class TableModel(QAbstractTableModel):
@@ -47,27 +53,33 @@ class TableModel(QAbstractTableModel):
         #: The rows of the columns that are shown, from the top down.
         self.rows = np.empty(0, int)
         self._n_rows = 0
+        self._mask: np.ndarray | None = None
         self._sorting = -1, Qt.AscendingOrder
 
-    def set_columns(self, columns: Sequence[Column], n_rows: int) -> None:
+    def set_columns(
+        self, columns: Sequence[Column], n_rows: int, mask: np.ndarray | None = None
+    ) -> None:
+        """The mask, if there is one, selects the rows to show."""
         self.beginResetModel()
-        self.columns, self._n_rows = columns, n_rows
+        self.columns, self._n_rows, self._mask = columns, n_rows, mask
         position, order = self._sorting
         if n_rows and 0 <= position < len(columns):
-            rows = self.wanted(columns[position].order())
+            rows = self._wanted(columns[position].order())
             is_forward = (order == Qt.DescendingOrder) == columns[position].is_number
             self.rows = rows if is_forward else rows[::-1]
         else:
-            self.rows = self.wanted(np.arange(n_rows))
+            self.rows = self._wanted(np.arange(n_rows))
         self.endResetModel()
 
-    def wanted(self, rows: np.ndarray) -> np.ndarray:
-        """Those of the rows that are to be shown."""
-        return rows
+    def _wanted(self, rows: np.ndarray) -> np.ndarray:
+        return rows if self._mask is None else rows[self._mask[rows]]
+
+    def show_only(self, mask: np.ndarray | None) -> None:
+        self.set_columns(self.columns, self._n_rows, mask)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.AscendingOrder) -> None:
         self._sorting = column, order
-        self.set_columns(self.columns, self._n_rows)
+        self.show_only(self._mask)
 
     def rowCount(self, parent: QModelIndex = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -146,6 +158,11 @@ class TableView(QTableView):
             first = model.index(int(edges[0]), 0)
             self.selectionModel().setCurrentIndex(first, QItemSelectionModel.NoUpdate)
         self._is_selecting = False
+
+    def fill(self, columns: Mapping[str, np.ndarray], styles: Mapping[str, str]) -> None:
+        """Show these arrays. Those with a format in `styles` are numbers."""
+        shown = [Column.of(name, values, styles.get(name)) for name, values in columns.items()]
+        self.model().set_columns(shown, min(map(len, columns.values()), default=0))
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)

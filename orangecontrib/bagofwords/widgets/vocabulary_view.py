@@ -15,7 +15,7 @@ from AnyQt.QtWidgets import (
 )
 
 from orangecontrib.bagofwords.bridge.description import counted
-from orangecontrib.bagofwords.bridge.listing import HEADINGS, N_COUNTS, Listing
+from orangecontrib.bagofwords.bridge.listing import HEADINGS, N_COUNTS, Listing, matching
 from orangecontrib.bagofwords.widgets.controls import row
 from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
 
@@ -43,16 +43,12 @@ class VocabularyModel(TableModel):
     def set_listing(self, listing: Listing | None, can_exclude: bool) -> None:
         self.listing, self.can_exclude = listing, can_exclude
         columns = [_column(listing, position) for position in range(len(HEADINGS))]
-        self.set_columns(columns, len(listing.terms) if listing else 0)
+        mask = matching(listing.searchable, self._search) if listing and self._search else None
+        self.set_columns(columns, len(listing.terms) if listing else 0, mask)
 
     def search(self, text: str) -> None:
         self._search = text
         self.set_listing(self.listing, self.can_exclude)
-
-    def wanted(self, rows: np.ndarray) -> np.ndarray:
-        if self.listing and self._search:
-            return rows[self.listing.matching(self._search)[rows]]
-        return rows
 
     def terms(self, rows: np.ndarray) -> list[str]:
         return self.listing.terms.take(rows).to_pylist() if self.listing else []

@@ -1,0 +1,223 @@
+"""What Term Explorer shows about the terms of a corpus."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import scipy.sparse as sp
+from Orange.data import Table
+from orangecontrib.text.widgets.utils.words import WORDS_COLUMN_NAME
+
+from orangecontrib.bagofwords.analysis.keyness import Keyness, false_discovery_rates
+from orangecontrib.bagofwords.bridge.reading import Reading
+from orangecontrib.bagofwords.bridge.stages import Stages
+from orangecontrib.bagofwords.bridge.tables import Columns, make_table
+from orangecontrib.bagofwords.bridge.term_matrix import USUAL, TermMatrix
+from orangecontrib.bagofwords.bridge.texts import read_column, read_texts
+from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.sequences import strings
+from orangecontrib.bagofwords.core.weights import Weighting
+
+MEASURES = {
+    "log_likelihood": "Log-likelihood",
+    "chi_squared": "Chi-squared",
+    "log_ratio": "Log ratio",
+}
+MOST_HEATMAP_DOCUMENTS, MOST_HEATMAP_TERMS = 2000, 10_000
+N_EXAMPLES = 30
+
+_PASSAGE = re.compile(r"\S.{0,400}\S{0,100}", re.S)
+_CONTEXT_CHARACTERS = 70
+
+
+@dataclass(frozen=True)
+class Question:
+    n_heatmap_terms: int
+    #: The name of a categorical variable and one of its values.
+    group: tuple[str, str] | None
+    measure: str
+    most_fdr: float
+    selected: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Figures:
+    columns: Columns
+    #: The terms' numbers from the highest total count, and from the highest mean weight, down.
+    by_count: np.ndarray
+    by_weight: np.ndarray
+    searchable: pa.Array
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    documents: np.ndarray
+    terms: np.ndarray
+    is_present: np.ndarray
+
+
+@dataclass(frozen=True)
+class Distinctive:
+    #: For every term; and the numbers of those under the FDR, from most typical to least.
+    columns: Columns
+    ranked: np.ndarray
+    #: The chosen measure, negative where the group uses the term less than the rest.
+    strength: np.ndarray
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Exploration:
+    question: Question
+    matrix: TermMatrix
+    figures: Figures
+    heatmap: Heatmap
+    distinctive: Distinctive | None
+    terms: Table
+    selected: np.ndarray
+    examples: list[Example]
+    words: Table | None
+    documents: Table | None
+    warnings: list[str]
+
+
+class Explorer:
+    """Serves the questions about one corpus, from one thread at a time."""
+
+    def __init__(self, corpus: Table) -> None:
+        self.corpus, self._keep = corpus, Stages()
+
+    def explore(self, question: Question, progress: Progress) -> Exploration:
+        # IDF shows best what weighting does, but leaves nothing of one or two documents.
+        weighting = Weighting("relative", "idf", "l2") if len(self.corpus) > 2 else USUAL
+        matrix = self._keep("matrix", None, lambda: TermMatrix.of(self.corpus, progress, weighting))
+        warnings = list(matrix.warnings())
+        if (counts := matrix.counts) is None:
+            counts = self._keep("presence", None, lambda: (matrix.weights != 0).astype(int).tocsc())
+            warnings.append("Without the text, a term counts once in each document that has it.")
+        figures = self._keep("figures", None, lambda: _figures(matrix, counts))
+        n_terms = question.n_heatmap_terms
+        heatmap = self._keep("heatmap", n_terms, lambda: _heatmap(matrix, counts, figures, n_terms))
+        asked, distinctive = (question.group, question.measure, question.most_fdr), None
+        try:
+            distinctive = self._keep("keyness", asked, lambda: self._distinctive(counts, question))
+        except BagError as error:
+            warnings.append(str(error))
+        columns = {**figures.columns, **(distinctive.columns if distinctive else {})}
+        terms = self._keep("terms", asked, lambda: make_table("Terms", columns, words="Term"))
+        progress(0.9)
+        wanted = set(question.selected)
+        selected = np.array([i for i, term in enumerate(matrix.terms) if term in wanted], int)
+        words, documents, examples = None, None, []
+        if len(selected):
+            listed = {WORDS_COLUMN_NAME: matrix.terms[selected]}
+            words = make_table("Words", listed, words=WORDS_COLUMN_NAME)
+            rows = np.unique(counts[:, selected].indices)
+            documents = self.corpus[rows] if len(rows) else None
+            examples = list(islice(_examples(matrix, counts, selected, progress), N_EXAMPLES))
+        return Exploration(
+            *(question, matrix, figures, heatmap, distinctive, terms),
+            *(selected, examples, words, documents, warnings),
+        )
+
+    def _distinctive(self, counts: sp.csc_matrix, question: Question) -> Distinctive | None:
+        if question.group is None:
+            return None
+        labels = np.array(read_column(self.corpus, self.corpus.domain[question.group[0]]), object)
+        is_inside = labels == question.group[1]
+        inside, outside = is_inside * 1 @ counts, (~is_inside & (labels != "")) * 1 @ counts
+        keyness = Keyness.of(inside, outside)
+        test = keyness.chi_squared if question.measure == "chi_squared" else keyness.log_likelihood
+        rates = false_discovery_rates(test, inside + outside > 0)
+        measures = {label: getattr(keyness, name) for name, label in MEASURES.items()}
+        strength = abs(measures[MEASURES[question.measure]]) * keyness.direction
+        ranked = np.argsort(-strength, kind="stable")
+        columns = {"In group": inside, "In the rest": outside, **measures, "FDR": rates}
+        return Distinctive(columns, ranked[rates[ranked] <= question.most_fdr], strength)
+
+
+def _figures(matrix: TermMatrix, counts: sp.csc_matrix) -> Figures:
+    ones = np.ones(counts.shape[0])
+    totals, means = ones @ counts, ones @ matrix.weights / len(ones)
+    columns = {
+        "Term": matrix.terms,
+        "Total count": totals,
+        "Documents": np.diff(counts.indptr),
+        "Mean weight": means,
+    }
+    by_count, by_weight = (np.argsort(-values, kind="stable") for values in (totals, means))
+    return Figures(columns, by_count, by_weight, pc.utf8_lower(strings(matrix.terms)))
+
+
+def _heatmap(matrix: TermMatrix, counts: sp.csc_matrix, figures: Figures, n_terms: int) -> Heatmap:
+    """Documents by class, and the weightiest terms by where their documents are: blocks show."""
+    corpus = matrix.corpus
+    documents = np.arange(len(corpus))
+    if corpus.domain.has_discrete_class:
+        documents = np.argsort(corpus.Y, kind="stable")
+    documents = documents[:: -(-len(documents) // MOST_HEATMAP_DOCUMENTS)]
+    terms = figures.by_weight[:n_terms]
+    is_present = counts[:, terms][documents].astype(bool).toarray()
+    rows, columns = np.nonzero(is_present)
+    places = np.bincount(columns, rows, len(terms)) / np.maximum(is_present.sum(axis=0), 1)
+    order = np.argsort(places, kind="stable")
+    return Heatmap(documents, terms[order], is_present[:, order])
+
+
+def _examples(
+    matrix: TermMatrix, counts: sp.csc_matrix, features: np.ndarray, progress: Progress
+) -> Iterator[Example]:
+    """From the documents that use the terms most; several from each if there are few."""
+    reading = matrix.reading
+    if reading is None or not reading.source.is_in(matrix.corpus):
+        return
+    uses = counts[:, features] @ np.ones(len(features))
+    rows = np.argsort(-uses, kind="stable")[: min(N_EXAMPLES, np.count_nonzero(uses))]
+    texts = read_texts(matrix.corpus, reading.source.variables)
+    for row in rows:
+        progress(0.95)
+        found = _occurrences(" ".join(texts[row].split()), reading, features, counts.shape[1])
+        for text, start, end in islice(found, N_EXAMPLES // len(rows)):
+            yield Example(matrix.titles[row], text, start, end)
+
+
+def _occurrences(
+    text: str, reading: Reading, features: np.ndarray, n_features: int
+) -> Iterator[tuple[str, int, int]]:
+    """Counting is quick and locating slow, so only passages that have a term are looked into."""
+    passages = _PASSAGE.finditer(text)
+    while some := list(islice(passages, 40)):
+        counts = reading.counts(reading.corpus_of([passage[0] for passage in some]), n_features)
+        for passage in map(some.__getitem__, np.unique(counts[:, features].indices)):
+            located = reading.locate(passage[0])
+            found = np.isin(reading.features_of([term for term, _ in located.terms]), features)
+            for (_, words), is_wanted in zip(located.terms, found, strict=True):
+                spans = list(filter(None, located.spans[words.start : words.stop]))
+                if is_wanted and spans:
+                    start, end = passage.start() + spans[0][0], passage.start() + spans[-1][1]
+                    yield _excerpt(text, start, end)
+
+
+def _excerpt(text: str, start: int, end: int) -> tuple[str, int, int]:
+    """The span with some whole words around it, and where it is in that."""
+    before = text[max(start - _CONTEXT_CHARACTERS, 0) : start]
+    after = text[end : end + _CONTEXT_CHARACTERS]
+    if len(before) < start:
+        before = "…" + before.split(" ", 1)[-1]
+    if end + len(after) < len(text):
+        after = after.rsplit(" ", 1)[0] + "…"
+    return before + text[start:end] + after, len(before), len(before) + end - start

@@ -1,0 +1,18 @@
+"""Keeping each stage's last result, so that a change repeats only the stages that it affects."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Kept = TypeVar("Kept")
+
+
+class Stages:
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[Any, Any]] = {}
+
+    def __call__(self, stage: str, key: object, make: Callable[[], Kept]) -> Kept:
+        """The stage's last result if it was made for an equal key, else a new one."""
+        if stage not in self._kept or self._kept[stage][0] != key:
+            self._kept.pop(stage, None)
+            self._kept[stage] = key, make()
+        return self._kept[stage][1]

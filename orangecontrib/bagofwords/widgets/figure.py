@@ -1,0 +1,18 @@
+"""A view of some plots, which Orange saves and reports as one picture."""
+
+import pyqtgraph as pg
+from AnyQt.QtGui import QPalette
+from Orange.widgets.visualize.utils.plotutils import GraphicsView
+
+
+class Figure(GraphicsView):
+    """Orange's view follows the light or dark theme. `ci` is the item to save or report."""
+
+    def __init__(self, *side_by_side: pg.GraphicsWidget) -> None:
+        super().__init__()
+        self.setBackgroundRole(QPalette.Base)
+        self.setAntialiasing(True)
+        self.ci = pg.GraphicsLayout()
+        self.setCentralItem(self.ci)
+        for plot in side_by_side:
+            self.ci.addItem(plot)

@@ -1,0 +1,258 @@
+"""The Document Projection widget."""
+
+from functools import partial
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from AnyQt.QtCore import QSize
+from Orange.data import Domain, Table
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.widgetpreview import WidgetPreview
+from Orange.widgets.visualize.utils.widget import OWDataProjectionWidget
+from Orange.widgets.widget import Input, Msg, Output
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.bridge.projecting import METHODS, Projection, Projector, Question
+from orangecontrib.bagofwords.bridge.texts import is_term
+from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.bar_chart import BarChart
+from orangecontrib.bagofwords.widgets.controls import (
+    Choice,
+    Number,
+    Tabs,
+    add_box,
+    bind,
+    plain_label,
+)
+from orangecontrib.bagofwords.widgets.figure import Figure
+
+MAP, TERMS, SWEEP = range(3)
+#: The picture that Save Image takes on each tab.
+PICTURES = ("graph.plot_widget.plotItem", "terms_figure.ci", "sweep_figure.ci")
+SWEPT = {None: "(None)", "n_neighbours": "Neighbours", "min_distance": "Minimum distance"}
+N_TERMS, LABEL_CHARACTERS = 10, 28
+
+
+class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
+    name = "Document Projection"
+    description = "Map documents with PCA, LSA or UMAP, and see the terms behind each axis."
+    icon = "icons/DocumentProjection.svg"
+    priority = 70
+    keywords = "document projection, pca, lsa, lsi, svd, umap, map, loadings"
+
+    class Inputs:
+        data = Input("Corpus", Table)
+
+    class Outputs:
+        selected_data = Output("Selected Documents", Table, default=True)
+        annotated_data = Output("Corpus", Table)
+        loadings = Output("Loadings", Table, dynamic=False)
+
+    settings_version = 1
+    method = Setting("pca")
+    n_components = Setting(5)
+    n_neighbours = Setting(5)
+    min_distance = Setting(0.1)
+    x_component = Setting(1, schema_only=True)
+    y_component = Setting(2, schema_only=True)
+    sweep = Setting(None, schema_only=True)
+    tab = Setting(MAP, schema_only=True)
+
+    class Error(OWDataProjectionWidget.Error):
+        failed = Msg("{}")
+
+    class Warning(OWDataProjectionWidget.Warning):
+        result = Msg("{}")
+
+    def __init__(self) -> None:
+        self.projector: Projector | None = None
+        self.shown: Projection | None = None
+        BackgroundMixin.__init__(self)
+        OWDataProjectionWidget.__init__(self)
+
+    def _add_graph(self) -> None:
+        super()._add_graph()
+        for side in ("bottom", "left"):
+            self.graph.plot_widget.getAxis(side).enableAutoSIPrefix(False)
+        self.charts = BarChart(), BarChart()
+        self.terms_figure, self.sweep_figure = Figure(*self.charts), Figure()
+        self.summary, plot = plain_label(), self.graph.plot_widget.parentWidget()
+        self.tabs = Tabs({"Map": plot, "Terms": self.terms_figure, "Sweep": self.sweep_figure})
+        self.mainArea.layout().addWidget(self.summary)
+        self.mainArea.layout().addWidget(self.tabs, 1)
+        bind(self, "tab", self.tabs, self.show_options)
+
+    def _add_controls(self) -> None:
+        def bound(name: str, control: Any, on_edit: Any = None) -> Any:
+            bind(self, name, control, on_edit or self.ask)
+            return control
+
+        add_box(self.controlArea, "Method", bound("method", Choice(METHODS)))
+        self.linear_box = add_box(
+            self.controlArea,
+            "Components",
+            ("Compute:", bound("n_components", Number(2, 300))),
+            ("Horizontal axis:", bound("x_component", Number(1, 300), self.draw)),
+            ("Vertical axis:", bound("y_component", Number(1, 300), self.draw)),
+        )
+        self.umap_box = add_box(
+            self.controlArea,
+            "UMAP",
+            ("Neighbours:", bound("n_neighbours", Number(2, 200))),
+            ("Minimum distance:", bound("min_distance", Number(0, 1, 2))),
+            ("Sweep over:", bound("sweep", Choice(SWEPT), self.on_sweep_chosen)),
+        )
+        super()._add_controls()
+        self.show_options()
+
+    def sizeHint(self) -> QSize:
+        return QSize(1130, 700)
+
+    @Inputs.data
+    def set_data(self, corpus: Table | None) -> None:
+        self.projector = None if corpus is None else Projector(corpus)
+        self.shown = None
+        # Orange's classes compare, list and store every feature, so they get none of the terms.
+        if corpus is not None:
+            domain = corpus.domain
+            others = [variable for variable in domain.attributes if not is_term(variable)]
+            corpus = corpus.transform(Domain(others, domain.class_vars, domain.metas))
+        super().set_data(corpus)
+        self._invalidated = True
+        self.ask()
+
+    def on_sweep_chosen(self) -> None:
+        self.tab = SWEEP if self.sweep else MAP
+        self.ask()
+
+    def show_options(self) -> None:
+        is_umap = self.method == "umap"
+        self.linear_box.setVisible(not is_umap)
+        self.umap_box.setVisible(is_umap)
+        has_tab = True, not is_umap, is_umap and self.sweep is not None
+        self.tab = self.tab if has_tab[self.tab] else MAP
+        for position, is_there in enumerate(has_tab):
+            self.tabs.setTabEnabled(position, is_there)
+        self.graph_name = PICTURES[self.tab]
+
+    def ask(self) -> None:
+        self.show_options()
+        if self.projector is None:
+            self.cancel()
+            self.on_failed("")
+            return
+        question = Question(
+            self.method, self.n_components, self.n_neighbours, self.min_distance, self.sweep
+        )
+        self.run_in_background(partial(self.projector.project, question))
+        if self.method == "umap":
+            self.summary.setText(
+                "Running UMAP. The first run after Orange starts can take a minute."
+            )
+
+    def on_done(self, result: Projection) -> None:
+        self.show_result(result, None)
+
+    def on_failed(self, message: str) -> None:
+        self.show_result(None, message)
+
+    def show_result(self, result: Projection | None, error: str | None) -> None:
+        self.shown = result
+        self.show_messages(error, result.matrix.warnings() if result else ())
+        self.summary.setText(result.matrix.describe() if result else "No projection.")
+        self.draw()
+        self.Outputs.loadings.send(result.loadings if result else None)
+        self.commit.now()
+
+    def axes(self) -> list[int]:
+        """The columns of the places to draw. With only one, both axes are that one."""
+        if self.shown is None or self.shown.components is None:
+            return [0, 1]
+        return [min(n, len(self.shown.names)) - 1 for n in (self.x_component, self.y_component)]
+
+    def axis_title(self, axis: int) -> str:
+        assert self.shown is not None
+        name, components = self.shown.names[axis], self.shown.components
+        return f"{name} ({components.explained[axis]:.1%} of the variance)" if components else name
+
+    def get_embedding(self) -> np.ndarray | None:
+        places = None if self.shown is None else self.shown.places[:, self.axes()]
+        self.valid_data = None if places is None else np.isfinite(places).all(axis=1)
+        return places
+
+    def draw(self) -> None:
+        self.setup_plot()
+        shown, plot = self.shown, self.graph.plot_widget
+        for side, axis, chart in zip(("bottom", "left"), self.axes(), self.charts, strict=True):
+            title = self.axis_title(axis) if shown else ""
+            plot.setLabel(side, title)
+            plot.showAxis(side, shown is not None)
+            terms, loadings = shown.top_terms(axis, N_TERMS) if shown else np.empty((2, 0))
+            chart.set_bars(terms, loadings, title)
+        self.draw_sweep()
+
+    def draw_sweep(self) -> None:
+        self.sweep_figure.ci.clear()
+        if self.shown is None or not self.shown.sweep:
+            return
+        pens, brushes = self.graph.get_colors()
+        for position, (value, places) in enumerate(self.shown.sweep.items()):
+            plot = self.sweep_figure.ci.addPlot(*divmod(position, 2), enableMenu=False)
+            title = f"{SWEPT[self.shown.question.sweep]} = {value:g}"
+            plot.setTitle(title, color=self.palette().text().color())
+            plot.getViewBox().setBorder(self.palette().mid().color())
+            for side in ("left", "bottom"):
+                plot.hideAxis(side)
+            x, y = places[self.valid_data].T
+            plot.addItem(pg.ScatterPlotItem(x, y, pen=pens, brush=brushes, size=9))
+
+    def colors_changed(self) -> None:
+        super().colors_changed()
+        self.draw_sweep()
+
+    def get_label_data(self, formatter: Any = None) -> Any:
+        labels = super().get_label_data(formatter)
+        return None if labels is None else np.array([_shortened(label) for label in labels])
+
+    def _point_tooltip(self, point_id: int, skip_attrs: Any = ()) -> str:
+        # Orange's would show the document's whole text.
+        return f"<p>{escape(self.shown.matrix.titles[point_id][:200])}</p>" if self.shown else ""
+
+    def _get_projection_data(self) -> Table | None:
+        return self.shown.corpus if self.shown else None
+
+    def send_data(self) -> None:
+        if self.shown is not None:
+            super().send_data()
+        else:
+            self.Outputs.selected_data.send(None)
+            self.Outputs.annotated_data.send(None)
+
+    def send_report(self) -> None:
+        if (shown := self.shown) is None:
+            self.report_paragraph("No projection.")
+            return
+        asked = shown.question
+        items = [("Corpus", shown.matrix.describe()), ("Method", METHODS[asked.method])]
+        if shown.components:
+            shares = zip(shown.names, shown.components.explained, strict=True)
+            items.append(("Variance", ", ".join(f"{name} {share:.1%}" for name, share in shares)))
+        else:
+            items.append(("Cosine distance", f"{asked.n_neighbours} neighbours"))
+            items.append(("Minimum distance", f"{asked.min_distance:g}"))
+        self.report_texts(items, shown.matrix.warnings())
+        self.report_plot("Map", PICTURES[MAP])
+        if shown.components:
+            self.report_plot("The terms with the largest loadings", PICTURES[TERMS])
+        elif shown.sweep:
+            self.report_plot("Sweep", PICTURES[SWEEP])
+
+
+def _shortened(label: str) -> str:
+    return label if len(label) <= LABEL_CHARACTERS else f"{label[: LABEL_CHARACTERS - 1]}…"
+
+
+if __name__ == "__main__":
+    WidgetPreview(OWDocumentProjection).run(Corpus.from_file("grimm-tales-selected"))

@@ -1,0 +1,247 @@
+"""The Similar Documents widget."""
+
+from functools import partial
+
+import numpy as np
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QLabel, QLineEdit, QWidget
+from Orange.data import Table
+from Orange.misc import DistMatrix
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.widgetpreview import WidgetPreview
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.bridge.comparing import (
+    NEIGHBOURS,
+    PAIRS,
+    SCORINGS,
+    SEARCH,
+    Comparer,
+    Comparison,
+    Question,
+)
+from orangecontrib.bagofwords.bridge.description import counted
+from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.controls import (
+    Choice,
+    Number,
+    Tabs,
+    Text,
+    bind,
+    column,
+    plain_label,
+    row,
+    split,
+)
+from orangecontrib.bagofwords.widgets.matrix_plot import MatrixPlot
+from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
+
+STYLES = dict.fromkeys(("Cosine", "BM25", "In the first", "In the second", "Product"), ".3f")
+TITLES = {PAIRS: "Closest Pairs", NEIGHBOURS: "Neighbours", SEARCH: "Search"}
+
+
+class OWSimilarDocuments(BackgroundMixin, OWWidget):
+    name = "Similar Documents"
+    description = "Map which documents are alike, find the closest pairs, and search."
+    icon = "icons/SimilarDocuments.svg"
+    priority = 60
+    keywords = "similar documents, cosine, clustermap, neighbours, duplicates, search, bm25"
+
+    class Inputs:
+        corpus = Input("Corpus", Table, default=True)
+        queries = Input("Queries", Table)
+
+    class Outputs:
+        documents = Output("Selected Documents", Table, default=True)
+        pairs = Output("Pairs", Table, dynamic=False)
+        shared = Output("Shared Terms", Table, dynamic=False)
+        distances = Output("Distances", DistMatrix)
+
+    want_control_area = False
+    graph_name = "map.ci"
+
+    settings_version = 1
+    view = Setting(PAIRS, schema_only=True)
+    least_cosine = Setting(0.0, schema_only=True)
+    k = Setting(10)
+    typed = Setting("", schema_only=True)
+    scoring = Setting("cosine")
+    #: Pairs of row numbers; None is the top of the list.
+    chosen = Setting(None, schema_only=True)
+
+    class Error(OWWidget.Error):
+        failed = Msg("{}")
+
+    class Warning(OWWidget.Warning):
+        result = Msg("{}")
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        BackgroundMixin.__init__(self)
+        self.comparer: Comparer | None = None
+        self.queries: Table | None = None
+        self.shown: Comparison | None = None
+
+        self.summary, self.pair, self.map = plain_label(), plain_label(), MatrixPlot(190)
+        self.list, self.shared = (
+            TableView(TableModel(self), stretched=2),
+            TableView(TableModel(self)),
+        )
+        self.title_filter = QLineEdit(placeholderText="Find a title…", clearButtonEnabled=True)
+        threshold = Number(0, 1, 2, "About 0.9 lists near-duplicates.")
+        typed = Text(
+            "Type a query and press Enter…", "With no text here, the Queries input is used."
+        )
+        controls = {"least_cosine": threshold, "typed": typed, "scoring": Choice(SCORINGS)}
+        controls["k"] = Number(1, 100, tip="How many neighbours, or results for each query.")
+        pages = {title: QWidget() for title in TITLES.values()}
+        for page, parts in zip(
+            pages.values(),
+            (
+                (QLabel("Cosine of at least:"), threshold),
+                (self.title_filter, QLabel("Each:"), controls["k"]),
+                (typed, controls["scoring"]),
+            ),
+            strict=True,
+        ):
+            row(*parts, parent=page).setContentsMargins(6, 6, 6, 6)
+        controls["view"] = Tabs(pages)
+        for name, control in controls.items():
+            bind(self, name, control, self.on_list_changed)
+        lists = split(
+            column(controls["view"], self.list), column(self.pair, self.shared), [1, 1], True
+        )
+        self.mainArea.layout().addWidget(column(self.summary, split(self.map, lists, [3, 2])))
+        self.title_filter.textChanged.connect(self.filter_titles)
+        self.list.selected.connect(self.on_pairs_selected)
+        self.map.clicked.connect(self.on_cell_clicked)
+        self.on_failed("")
+
+    def sizeHint(self) -> QSize:
+        return QSize(1250, 660)
+
+    @Inputs.corpus
+    def set_corpus(self, corpus: Table | None) -> None:
+        if self.comparer is not None:  # otherwise it is the saved workflow's choice
+            self.chosen = None
+        self.comparer = None if corpus is None else Comparer(corpus)
+
+    @Inputs.queries
+    def set_queries(self, queries: Table | None) -> None:
+        if self.shown and queries is not None:
+            self.view, self.chosen = SEARCH, None
+        self.queries = queries
+
+    def handleNewSignals(self) -> None:
+        self.ask()
+
+    def on_list_changed(self) -> None:
+        self.choose(None)
+
+    def on_pairs_selected(self) -> None:
+        if self.shown:
+            pairs = self.shown.ranking.pairs.take(self.list.selected_rows())
+            self.choose(list(zip(pairs.first.tolist(), pairs.second.tolist(), strict=True)))
+
+    def on_cell_clicked(self, row_: int, column_: int) -> None:
+        if self.shown and self.shown.clustering:
+            self.view = PAIRS if self.view == SEARCH else self.view
+            first, second = self.shown.clustering.order[[row_, column_]].tolist()
+            self.choose([(first, second)])
+
+    def choose(self, pairs: list[tuple[int, int]] | None) -> None:
+        self.chosen = pairs
+        self.ask()
+
+    def ask(self) -> None:
+        if self.comparer is None:
+            self.cancel()
+            self.on_failed("")
+            return
+        chosen = None if self.chosen is None else tuple(self.chosen)
+        question = Question(self.view, self.least_cosine, self.k, self.typed, self.scoring, chosen)
+        self.run_in_background(partial(self.comparer.compare, question, self.queries))
+
+    def on_done(self, result: Comparison) -> None:
+        before, self.shown = self.shown, result
+        self.show_messages(None, result.warnings)
+        self.summary.setText(result.matrix.describe())
+        if not before or before.matrix is not result.matrix:
+            self.draw_map(result)
+            self.Outputs.distances.send(result.distances)
+        if not before or before.ranking is not result.ranking:
+            self.list.fill(result.ranking.columns, STYLES)
+            self.filter_titles()
+            self.Outputs.pairs.send(result.ranking.table)
+        self.show_chosen(result)
+        self.Outputs.documents.send(result.documents)
+        self.Outputs.shared.send(result.shared_table)
+
+    def on_failed(self, message: str) -> None:
+        self.shown = None
+        self.show_messages(message)
+        self.summary.setText("No corpus.")
+        self.pair.clear()
+        self.map.clear()
+        for table in (self.list, self.shared):
+            table.fill({}, STYLES)
+        for name in ("documents", "pairs", "shared", "distances"):
+            getattr(self.Outputs, name).send(None)
+
+    def draw_map(self, result: Comparison) -> None:
+        self.map.setVisible(result.clustering is not None)
+        if (clustering := result.clustering) is None:
+            self.map.clear()
+            return
+        order = clustering.order
+        titles, cosines = result.matrix.titles[order], result.cosines
+        # The diagonal is all ones, and would leave the other cells pale.
+        top = max(float(np.triu(cosines, 1).max()), 0.01)
+        self.map.show_matrix(cosines, (titles, titles), ("Cosine", top), clustering.branches())
+        self.map.show_classes(result.matrix.corpus, order)
+
+    def filter_titles(self) -> None:
+        if self.shown and self.shown.question.view == NEIGHBOURS:
+            ranking, wanted = self.shown.ranking, self.title_filter.text().lower()
+            has_it = np.array([wanted in title.lower() for title in ranking.names])
+            self.list.model().show_only(has_it[ranking.pairs.first])
+
+    def show_chosen(self, result: Comparison) -> None:
+        ranking, is_search = result.ranking, result.question.view == SEARCH
+        self.shared.fill(result.shared, STYLES)
+        self.list.select_rows(result.chosen_rows)
+        self.map.mark(None)
+        if not result.chosen:
+            self.pair.setText("Select a pair." if len(ranking.pairs) else "Nothing is listed.")
+            return
+        first, second = result.chosen[0]
+        if result.clustering and not is_search:
+            self.map.mark(tuple(np.argsort(result.clustering.order)[[first, second]]))
+        products = result.shared["Product"]
+        self.pair.setText(
+            f"“{ranking.names[first][:90]}” and “{result.matrix.titles[second][:90]}” share "
+            f"{counted(len(products), 'term')}. {ranking.score_name}, the sum of the products: "
+            f"{products.sum():.3f}"
+        )
+
+    def send_report(self) -> None:
+        if (shown := self.shown) is None:
+            self.report_paragraph("No corpus.")
+            return
+        items = [("Corpus", shown.matrix.describe())]
+        if shown.question.view == PAIRS and shown.question.least_cosine:
+            items.append(("Cosine of at least", f"{shown.question.least_cosine:g}"))
+        self.report_texts(items, shown.warnings)
+        if shown.clustering:
+            self.report_plot("Cosine similarity, ordered by average linkage", "map.ci")
+        self.report_table(
+            TITLES[shown.question.view], self.list.model().report_rows(), header_rows=1
+        )
+        if shown.chosen:
+            self.report_texts([], [self.pair.text()])
+            self.report_table(self.shared.model().report_rows(), header_rows=1)
+
+
+if __name__ == "__main__":
+    WidgetPreview(OWSimilarDocuments).run(Corpus.from_file("grimm-tales-selected"))

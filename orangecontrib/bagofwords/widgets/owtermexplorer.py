@@ -1,0 +1,280 @@
+"""The Term Explorer widget."""
+
+from functools import partial
+from html import escape
+from textwrap import shorten
+from typing import Any
+
+import numpy as np
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QLineEdit
+from Orange.data import Table
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.widgetpreview import WidgetPreview
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.bridge.description import counted
+from orangecontrib.bagofwords.bridge.exploring import (
+    MEASURES,
+    MOST_HEATMAP_TERMS,
+    Exploration,
+    Explorer,
+    Question,
+)
+from orangecontrib.bagofwords.bridge.listing import matching
+from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.bar_chart import BarChart
+from orangecontrib.bagofwords.widgets.controls import (
+    Choice,
+    Number,
+    Tabs,
+    add_box,
+    bind,
+    column,
+    plain_label,
+    split,
+)
+from orangecontrib.bagofwords.widgets.figure import Figure
+from orangecontrib.bagofwords.widgets.highlighting import ORANGE, MarkedText, marked, shade
+from orangecontrib.bagofwords.widgets.matrix_plot import MatrixPlot
+from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
+
+STYLES = {
+    **dict.fromkeys(("Total count", "Documents", "In group", "In the rest"), ",.0f"),
+    **dict.fromkeys(MEASURES.values(), ",.2f"),
+    "Mean weight": ".4f",
+    "FDR": ".2g",
+}
+NO_GROUPS: dict[Any, str] = {None: "(No categories)"}
+#: The picture that Save Image takes on each tab.
+PICTURES = ("top.ci", "top.ci", "heatmap.ci", "contrast.ci")
+
+
+class OWTermExplorer(BackgroundMixin, OWWidget):
+    name = "Term Explorer"
+    description = "See the top terms, where they occur, and which ones set a group apart."
+    icon = "icons/TermExplorer.svg"
+    priority = 50
+    keywords = "term explorer, top words, frequency, heatmap, keyness, context, concordance"
+
+    class Inputs:
+        corpus = Input("Corpus", Table)
+
+    class Outputs:
+        words = Output("Selected Words", Table, default=True, dynamic=False)
+        terms = Output("Terms", Table, dynamic=False)
+        documents = Output("Matching Documents", Table)
+
+    graph_name = PICTURES[0]
+
+    settings_version = 1
+    tab = Setting(0, schema_only=True)
+    n_top = Setting(10)
+    n_heatmap_terms = Setting(40)
+    measure = Setting("log_likelihood")
+    most_fdr = Setting(0.05)
+    #: A variable's name and one of its values; None for the first that there is.
+    group = Setting(None, schema_only=True)
+    selected = Setting([], schema_only=True)
+
+    class Error(OWWidget.Error):
+        failed = Msg("{}")
+
+    class Warning(OWWidget.Warning):
+        result = Msg("{}")
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        BackgroundMixin.__init__(self)
+        self.explorer: Explorer | None = None
+        self.shown: Exploration | None = None
+
+        self.summary, self.groups = plain_label(), Choice(NO_GROUPS)
+        self.groups.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
+        self.groups.edited.connect(self.on_group_chosen)
+        n_top, n_heatmap = Number(1, 40), Number(1, MOST_HEATMAP_TERMS, tip="By mean weight.")
+        measure, most_fdr = Choice(MEASURES), Number(0.001, 1, 3, "The false discovery rate.")
+        add_box(self.controlArea, "Corpus", self.summary)
+        add_box(
+            self.controlArea, "Terms to show", ("In charts:", n_top), ("In the heatmap:", n_heatmap)
+        )
+        lines = self.groups, ("Rank by:", measure), ("FDR up to:", most_fdr)
+        add_box(self.controlArea, "Distinctive terms of", *lines)
+        self.controlArea.layout().addStretch()
+
+        self.by_count, self.by_weight, self.by_measure = BarChart(), BarChart(), BarChart()
+        self.top, self.contrast = Figure(self.by_count, self.by_weight), Figure(self.by_measure)
+        self.search = QLineEdit(placeholderText="Search terms…", clearButtonEnabled=True)
+        self.table, self.distinctive = TableView(TableModel(self), 1), TableView(TableModel(self))
+        self.examples, self.heatmap = MarkedText(), MatrixPlot()
+        tabs = Tabs(
+            {
+                "Top Terms": self.top,
+                "Terms in Context": split(
+                    column(self.search, self.table), self.examples, [1, 1], True
+                ),
+                "Heatmap": self.heatmap,
+                "Distinctive Terms": split(self.contrast, self.distinctive, [3, 2], True),
+            }
+        )
+        self.mainArea.layout().addWidget(tabs)
+        bind(self, "tab", tabs, self.on_tab_changed)
+        bind(self, "n_top", n_top, self.draw_charts)
+        for name, control in (
+            ("n_heatmap_terms", n_heatmap),
+            ("measure", measure),
+            ("most_fdr", most_fdr),
+        ):
+            bind(self, name, control, self.ask)
+        self.search.textChanged.connect(self.filter_terms)
+        self.table.selected.connect(lambda: self.select(self.table.selected_rows()))
+        self.distinctive.selected.connect(self.on_distinctive_selected)
+        self.heatmap.clicked.connect(self.on_cell_clicked)
+        self.on_tab_changed()
+        self.on_failed("")
+
+    def sizeHint(self) -> QSize:
+        return QSize(1150, 640)
+
+    @Inputs.corpus
+    def set_corpus(self, corpus: Table | None) -> None:
+        self.explorer = None if corpus is None else Explorer(corpus)
+        domain = None if corpus is None else corpus.domain
+        variables = (
+            (*domain.class_vars, *domain.metas, *domain.attributes) if domain is not None else ()
+        )
+        groups = {
+            (v.name, x): f"{v.name}: {x}" for v in variables if v.is_discrete for x in v.values
+        }
+        self.groups.set_choices(groups or NO_GROUPS)
+        if self.group in groups:
+            self.groups.show_value(self.group)
+        self.ask()
+
+    def on_tab_changed(self) -> None:
+        self.graph_name = PICTURES[self.tab]
+
+    def on_group_chosen(self) -> None:
+        self.group = self.groups.read_value()
+        self.ask()
+
+    def on_distinctive_selected(self) -> None:
+        if self.shown and self.shown.distinctive:
+            self.select(self.shown.distinctive.ranked[self.distinctive.selected_rows()])
+
+    def on_cell_clicked(self, _row: int, position: int) -> None:
+        if self.shown:
+            self.select(self.shown.heatmap.terms[[position]])
+
+    def select(self, terms: np.ndarray) -> None:
+        if self.shown:
+            self.selected = self.shown.matrix.terms[terms].tolist()
+            self.ask()
+
+    def ask(self) -> None:
+        if self.explorer is None:
+            self.cancel()
+            self.on_failed("")
+            return
+        group, selected = self.groups.read_value(), tuple(self.selected)
+        question = Question(self.n_heatmap_terms, group, self.measure, self.most_fdr, selected)
+        self.run_in_background(partial(self.explorer.explore, question))
+
+    def on_done(self, result: Exploration) -> None:
+        before, self.shown = self.shown, result
+        matrix, distinctive = result.matrix, result.distinctive
+        self.show_messages(None, result.warnings)
+        self.summary.setText(matrix.describe())
+        if not before or before.figures is not result.figures:
+            self.table.fill(result.figures.columns, STYLES)
+            self.filter_terms()
+        if not before or before.heatmap is not result.heatmap:
+            documents = result.heatmap.documents
+            names = matrix.titles[documents], matrix.terms[result.heatmap.terms]
+            self.heatmap.show_matrix(result.heatmap.is_present * np.uint8(1), names)
+            self.heatmap.show_classes(matrix.corpus, documents)
+        if not before or before.terms is not result.terms:
+            columns = {"Term": matrix.terms, **distinctive.columns} if distinctive else {}
+            rows = distinctive.ranked if distinctive else slice(0)
+            self.distinctive.fill({name: values[rows] for name, values in columns.items()}, STYLES)
+            self.draw_charts()
+            self.Outputs.terms.send(result.terms)
+        self.table.select_rows(result.selected)
+        if distinctive:
+            self.distinctive.select_rows(
+                np.flatnonzero(np.isin(distinctive.ranked, result.selected))
+            )
+        self.show_examples(result)
+        self.Outputs.words.send(result.words)
+        self.Outputs.documents.send(result.documents)
+
+    def on_failed(self, message: str) -> None:
+        self.shown = None
+        self.show_messages(message)
+        self.summary.setText("No corpus.")
+        for table in (self.table, self.distinctive):
+            table.fill({}, STYLES)
+        self.heatmap.clear()
+        self.examples.show_html("")
+        self.draw_charts()
+        for output in (self.Outputs.words, self.Outputs.terms, self.Outputs.documents):
+            output.send(None)
+
+    def filter_terms(self) -> None:
+        if self.shown:
+            self.table.model().show_only(
+                matching(self.shown.figures.searchable, self.search.text())
+            )
+            self.table.select_rows(self.shown.selected)
+
+    def draw_charts(self) -> None:
+        for chart in (self.by_count, self.by_weight, self.by_measure):
+            chart.set_bars([], [], "")
+        if (shown := self.shown) is None:
+            return
+        terms, figures = shown.matrix.terms, shown.figures
+        for chart, order, heading in (
+            (self.by_count, figures.by_count[: self.n_top], "Total count"),
+            (self.by_weight, figures.by_weight[: self.n_top], "Mean weight"),
+        ):
+            chart.set_bars(terms[order], figures.columns[heading][order], heading)
+        if shown.distinctive and shown.question.group:
+            ranked, strength = shown.distinctive.ranked, shown.distinctive.strength
+            more, less = ranked[strength[ranked] > 0], ranked[strength[ranked] < 0]
+            order = np.r_[more[: self.n_top], less[-self.n_top :]]
+            title = (
+                f"{MEASURES[shown.question.measure]}:  ← the rest  |  {shown.question.group[1]} →"
+            )
+            self.by_measure.set_bars(terms[order], strength[order], title)
+
+    def show_examples(self, result: Exploration) -> None:
+        rows = "".join(
+            f"<tr><td width='25%' style='color: #888'>{escape(shorten(example.title, 60, placeholder='…'))}</td>"
+            f"<td>{marked(example.text, [(example.start, example.end, shade(ORANGE))])}</td></tr>"
+            for example in result.examples
+        )
+        where = f"In {counted(len(result.documents or ()), 'document')}."
+        heading = where if len(result.selected) else "Select a term to see it in context."
+        self.examples.show_html(f"<p>{heading}</p><table cellpadding='2'>{rows}</table>")
+
+    def send_report(self) -> None:
+        if (shown := self.shown) is None:
+            self.report_paragraph("No corpus.")
+            return
+        self.report_texts([("Corpus", shown.matrix.describe())], shown.warnings)
+        self.report_plot("Top terms", "top.ci")
+        self.report_plot("Which documents have which terms", "heatmap.ci")
+        if shown.distinctive and (group := shown.question.group):
+            title = escape(
+                f"Distinctive terms of {': '.join(group)}, FDR ≤ {shown.question.most_fdr:g}"
+            )
+            self.report_plot(title, "contrast.ci")
+            self.report_table(self.distinctive.model().report_rows(), header_rows=1)
+        if len(shown.selected):
+            terms = ", ".join(shown.matrix.terms[shown.selected[:20]])
+            self.report_raw(escape(f"In context: {terms}"), self.examples.html)
+
+
+if __name__ == "__main__":
+    WidgetPreview(OWTermExplorer).run(Corpus.from_file("grimm-tales-selected"))

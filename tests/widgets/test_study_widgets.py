@@ -1,0 +1,296 @@
+import ast
+import pickle
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from AnyQt.QtCore import QPointF, QRectF, Qt
+from AnyQt.QtTest import QTest
+from numpy.testing import assert_allclose
+from Orange.data import Domain
+from orangecontrib.text.preprocess import LowercaseTransformer, PorterStemmer, RegexpTokenizer
+from orangecontrib.text.vectorization import BowVectorizer
+from sklearn.decomposition import PCA
+from sklearn.metrics.pairwise import cosine_similarity
+
+from orangecontrib.bagofwords.bridge import comparing, projecting
+from orangecontrib.bagofwords.widgets.owdocumentprojection import OWDocumentProjection
+from orangecontrib.bagofwords.widgets.owimportpapers import OWImportPapers
+from orangecontrib.bagofwords.widgets.owsimilardocuments import OWSimilarDocuments
+from orangecontrib.bagofwords.widgets.owtermexplorer import OWTermExplorer
+from scripts.canvas import EXAMPLES
+from tests.corpora import PETS, bag, make_corpus, make_table, names, preprocess, word_table
+from tests.support import dense
+from tests.widgets import base
+
+STEMMING = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer()
+ODD_CORPORA = [[], [""], ["one"], ["a b", "a b"], ["a b", "b c"], ["a b", "", "b c", "a b"]]
+
+
+def survive_odd_corpora(test):
+    """Each gives a result or a message in the user's words, never another error."""
+    for texts in ODD_CORPORA:
+        for corpus in (make_corpus(texts), make_table(texts), bag(make_corpus(texts), df="idf")):
+            with test.assertNoLogs(level="ERROR"):
+                test.send("Corpus", corpus)
+            assert (test.widget.shown is None) == test.widget.Error.failed.is_shown()
+            test.report()
+    test.send("Corpus", None)
+    assert not test.widget.Error.active and test.widget.shown is None
+
+
+def click_cell(plot, row, column):
+    plot.resize(600, 500)
+    plot.show()
+    QTest.qWait(50)
+    position = plot.mapFromScene(plot.view.mapViewToScene(QPointF(column + 0.5, row + 0.5)))
+    QTest.mouseClick(plot.viewport(), Qt.LeftButton, pos=position)
+
+
+class TestOWImportPapers(base.BackgroundWidgetTest):
+    widget_class = OWImportPapers
+
+    def setUp(self):
+        super().setUp()
+        self.folder = Path(self.enterContext(TemporaryDirectory())) / "papers"
+        shutil.copytree(EXAMPLES / "papers", self.folder)
+
+    def test_the_corpus_has_titles_files_pages_and_folders(self):
+        (self.folder / "<b>loose.txt").write_text("A note.")
+        (self.folder / "T cells" / "bad.pdf").write_text("no PDF")
+        self.widget.set_folder(str(self.folder))
+        corpus = self.output()
+        assert [str(v) for v in corpus[1].list[:4]] == [
+            *("0.0", "Assembly of the NLRP3 inflammasome", "Inflammasome/paper-05.pdf", "3.0")
+        ]
+        assert corpus.domain.class_var.values == ("Inflammasome", "Microbiome", "T cells")
+        assert (corpus.titles[0], corpus.documents[0], np.isnan(corpus.Y[0])) == (
+            "<b>loose",
+            "A note.",
+            1,
+        )
+        assert "T cells/bad.pdf was skipped: it is damaged" in str(self.widget.Warning.result)
+        assert "margin stamp" in self.output("Removed Text").get_column("Reason")
+        assert "13 papers, 36 pages" in self.report() and "<b>loose" not in self.report()
+        self.widget.controls.drop_margins.click()
+        assert "Downloaded for personal use" in self.output().documents[1]
+
+    def test_a_folder_that_is_missing_or_has_no_papers(self):
+        (self.folder / "none").mkdir()
+        for name, message in (("absent", "does not exist"), ("none", "no PDF or .txt files")):
+            self.widget.set_folder(str(self.folder / name))
+            assert self.output() is None
+            assert message in str(self.widget.Error.failed)
+
+
+class TestOWTermExplorer(base.BackgroundWidgetTest):
+    widget_class = OWTermExplorer
+
+    def test_top_terms_by_count_and_by_weight(self):
+        self.send("Corpus", bag(make_corpus(), df="idf"))
+        assert self.widget.by_count.labels[:3] == ["the", "cat", "and"]
+        assert self.widget.by_count.values[:3].tolist() == [6, 3, 2]
+        assert self.widget.by_weight.labels[0] == "cat"
+        assert self.widget.by_weight.values[0] == pytest.approx(3 * np.log(2) / 4)
+        terms = self.output("Terms")
+        cat = terms[terms.metas[:, 0].tolist().index("cat")]
+        assert [cat[name] for name in ("Documents", "In group", "In the rest")] == [2, 3, 0]
+
+    def test_it_uses_orange3_texts_columns_or_makes_a_bag_and_says_which(self):
+        self.send("Corpus", BowVectorizer(wglobal="IDF").transform(make_corpus()))
+        assert "the corpus's term columns (Count, IDF)" in self.widget.summary.text()
+        assert (self.widget.by_count.labels[:2], self.widget.by_count.values[0]) == (
+            ["the", "."],
+            6,
+        )
+        self.send("Corpus", make_table())
+        assert "made here (Relative, IDF, L2" in self.widget.summary.text()
+
+    def test_a_selected_stem_is_shown_in_context_sent_and_saved(self):
+        corpus = bag(preprocess(make_corpus([*PETS, "<i>" + "x " * 400 + "barking!"]), *STEMMING))
+        self.send("Corpus", corpus)
+        self.widget.search.setText("BARK")
+        self.widget.table.selectRow(0)
+        words = self.output("Selected Words")
+        assert (words.metas.tolist(), words.domain["Words"].attributes) == (
+            [["bark"]],
+            {"type": "words"},
+        )
+        assert self.output("Matching Documents").ids.tolist() == corpus.ids[2:].tolist()
+        examples = self.widget.shown.examples
+        assert [e.text[e.start : e.end] for e in examples] == ["barks", "bark", "barking"]
+        assert "In context: bark" in self.report() and self.report().count("<img") == 3
+        stored = ast.literal_eval(repr(self.widget.settingsHandler.pack_data(self.widget)))
+        restored = self.create_widget(OWTermExplorer, stored)
+        self.send("Corpus", corpus, restored)
+        assert len(self.output("Matching Documents", restored)) == 3
+
+    def test_the_heatmap_shows_presence_and_a_click_selects_the_term(self):
+        self.send("Corpus", bag(make_corpus(["b c", "a a b", "c"], [1, 0, 1]), df="idf"))
+        shown = self.widget.shown
+        assert shown.matrix.terms[shown.heatmap.terms].tolist() == ["a", "b", "c"]
+        assert self.widget.heatmap.values.tolist() == [[1, 1, 0], [0, 1, 1], [0, 0, 1]]
+        self.widget.tab = 2
+        self.widget.show()
+        click_cell(self.widget.heatmap, 0, 2)
+        assert self.output("Selected Words").metas.tolist() == [["c"]]
+
+    def test_distinctive_terms_follow_the_group_and_the_fdr(self):
+        texts = ["cat " * 20 + "the " * 9, "dog " * 20 + "the " * 9 + "rare", "cat " * 99]
+        self.send("Corpus", make_corpus(texts, [0, 1, np.nan]))
+        assert self.widget.by_measure.labels == ["cat", "dog"]
+        self.widget.groups.setCurrentText("Kind: canine")
+        self.widget.controls.measure.setCurrentText("Log ratio")
+        self.finish()
+        assert self.widget.by_measure.labels == ["dog", "cat"]
+        assert self.widget.by_measure.values[0] == pytest.approx(np.log2(20 / 30 / (0.5 / 29)))
+        self.widget.controls.most_fdr.setValue(1)
+        self.finish()
+        assert self.widget.distinctive.model().rowCount() == 4
+
+    def test_weights_without_their_text_are_counted_once_with_a_warning(self):
+        data = bag(make_corpus(), norm="l2")
+        self.send("Corpus", data.transform(Domain(data.domain.attributes)))
+        assert self.widget.by_count.values[0] == 4
+        assert "counts once in each document" in str(self.widget.Warning.result)
+
+    def test_odd_corpora(self):
+        survive_odd_corpora(self)
+
+
+class TestOWSimilarDocuments(base.BackgroundWidgetTest):
+    widget_class = OWSimilarDocuments
+
+    def setUp(self):
+        super().setUp()
+        self.corpus = bag(preprocess(make_corpus([*PETS, "An owl", PETS[1]]), *STEMMING), df="idf")
+        self.cosines = cosine_similarity(self.corpus.X)
+        self.send("Corpus", self.corpus)
+
+    def search(self, text):
+        self.widget.controls.view.setCurrentIndex(2)
+        self.widget.controls.typed.setText(text)
+        self.widget.controls.typed.editingFinished.emit()
+        return self.output("Pairs")
+
+    def test_the_closest_pair_is_selected_first_and_a_threshold_leaves_duplicates(self):
+        assert self.output("Selected Documents").ids.tolist() == self.corpus.ids[[1, 5]].tolist()
+        upper = self.cosines[np.triu_indices(6, 1)]
+        assert_allclose(self.output("Pairs").X[:, 0], np.sort(upper[upper > 0])[::-1])
+        assert_allclose(self.output("Distances"), 1 - self.cosines, atol=1e-12)
+        assert self.widget.list.selected_rows().tolist() == [0]
+        self.widget.controls.least_cosine.setValue(1)
+        assert self.output("Pairs").metas.tolist() == [["Document 2", "Document 6"]]
+        assert "<img" in self.report() and "mous" in self.report()
+
+    def test_a_click_on_a_cell_shows_terms_whose_products_sum_to_the_cosine(self):
+        row, column = np.argsort(self.widget.shown.clustering.order)[[3, 2]]
+        self.widget.show()
+        click_cell(self.widget.map, row, column)
+        shared = self.output("Shared Terms")
+        assert shared.metas[:, 0].tolist() == ["dog", "bark", "the"]
+        assert shared.get_column("Product").sum() == pytest.approx(self.cosines[3, 2])
+        assert len(self.widget.list.selected_rows()) == 1
+
+    def test_neighbours_can_be_looked_up_by_title(self):
+        self.widget.controls.view.setCurrentIndex(1)
+        self.widget.controls.k.setValue(1)
+        self.finish()
+        self.widget.title_filter.setText("ment 3")
+        assert self.widget.list.model().report_rows()[1:] == [
+            ["Document 3", "Document 4", f"{self.cosines[2, 3]:.3f}"]
+        ]
+
+    def test_a_typed_query_is_prepared_as_the_documents_were(self):
+        query = make_table(["Barking DOGS"]).transform(self.corpus.domain).X
+        hits = self.search("Barking DOGS")
+        assert hits.metas[:, 1].tolist() == ["Document 4", "Document 3"]
+        assert_allclose(hits.X[:, 0], cosine_similarity(query, self.corpus.X)[0, [3, 2]])
+        assert self.output("Selected Documents").documents == PETS[3:]
+        assert len(self.search("zebra")) == 0
+        assert "no term that has a weight" in str(self.widget.Warning.result)
+
+    def test_bm25_for_the_queries_input(self):
+        self.send("Corpus", make_corpus(["a a b", "b", "c c"]))
+        self.widget.controls.scoring.setCurrentText("BM25")
+        self.send("Queries", word_table("a", "c"))
+        # f = 2, L = 3, mean L = 2, N = 3, d = 1
+        expected = 2 * 2.5 / (2 + 1.5 * (0.25 + 0.75 * 1.5)) * np.log(4 / 1.5)
+        pairs = self.output("Pairs")
+        assert pairs.metas.tolist() == [["a", "Document 1"], ["c", "Document 3"]]
+        assert pairs.X[0, 0] == self.output("Shared Terms").X[0, -1] == pytest.approx(expected)
+
+    def test_past_the_limit_only_the_map_and_distances_are_left_out(self):
+        with patch.object(comparing, "MOST_MAPPED", 5):
+            self.send("Corpus", self.corpus.copy())
+            assert (self.output("Distances"), len(self.output("Selected Documents"))) == (None, 2)
+            assert "left out above 5 documents" in str(self.widget.Warning.result)
+            assert len(self.search("owl")) == 1
+
+    def test_odd_corpora(self):
+        survive_odd_corpora(self)
+
+
+class TestOWDocumentProjection(base.BackgroundWidgetTest):
+    widget_class = OWDocumentProjection
+
+    def setUp(self):
+        super().setUp()
+        self.corpus = bag(make_corpus(), df="smooth_idf", norm="l2")
+        self.send("Corpus", self.corpus)
+        self.pca = PCA(3).fit(dense(self.corpus.X))
+
+    def test_the_map_its_axes_and_the_loadings_are_scikit_learns(self):
+        self.widget.controls.y_component.setValue(3)
+        places = self.pca.transform(dense(self.corpus.X))
+        assert_allclose(
+            np.transpose(self.widget.graph.get_coordinates()), places[:, [0, 2]], atol=1e-9
+        )
+        label = self.widget.graph.plot_widget.getAxis("left").labelText
+        assert label == f"PC3 ({self.pca.explained_variance_ratio_[2]:.1%} of the variance)"
+        loadings = self.output("Loadings")
+        assert loadings.metas[:, 0].tolist() == names(self.corpus)
+        assert_allclose(loadings.X, self.pca.components_.T, atol=1e-9)
+        assert (
+            self.widget.charts[0].labels[0] == names(self.corpus)[self.pca.components_[0].argmax()]
+        )
+        assert self.report().count("<img") == 2
+
+    def test_the_output_columns_place_new_documents(self):
+        domain, new = pickle.loads(pickle.dumps(self.output().domain)), make_table(["A cat barks"])
+        expected = self.pca.transform(dense(new.transform(self.corpus.domain).X))
+        placed = new.transform(Domain([domain[f"PC{n}"] for n in (1, 2, 3)]))
+        assert_allclose(placed.X, expected, atol=1e-9)
+        assert domain == self.output().domain
+
+    def test_a_selection_keeps_the_terms(self):
+        self.widget.graph.select_by_rectangle(QRectF(0, -9, 9, 18))
+        selected = self.output("Selected Documents")
+        assert (len(selected), names(selected)) == (2, names(self.corpus))
+        assert (selected.get_column("PC1") > 0).all()
+
+    def test_a_sweep_shows_a_map_for_each_value_and_reuses_the_chosen_one(self):
+        self.send("Corpus", make_corpus([*PETS * 2, ""]))
+        asked = []
+
+        def fake_umap(matrix, *parameters):
+            asked.append(parameters)
+            return np.vstack([np.arange(16.0).reshape(8, 2), [np.nan, np.nan]])
+
+        with patch.object(projecting, "umap_places", fake_umap):
+            self.widget.controls.method.setCurrentText("UMAP")
+            self.widget.controls.sweep.setCurrentText("Neighbours")
+            assert self.output("Loadings") is None
+        assert asked == [(5, 0.1), (2, 0.1), (7, 0.1)]
+        titles = [plot.titleLabel.text for plot in self.widget.sweep_figure.ci.items]
+        assert titles == ["Neighbours = 2", "Neighbours = 5", "Neighbours = 7"]
+        assert np.isnan(self.output().get_column("UMAP-x")).tolist() == [False] * 8 + [True]
+        assert (self.widget.graph_name, self.report().count("<img")) == ("sweep_figure.ci", 2)
+
+    def test_odd_corpora(self):
+        for method in ("PCA", "LSA"):
+            self.widget.controls.method.setCurrentText(method)
+            survive_odd_corpora(self)
