@@ -41,7 +41,7 @@ setup(
         "Orange3>=3.40",
         "Orange3-Text>=1.16.3",
         "AnyQt>=0.2",
-        "charset-normalizer>=3",
+        "chardet>=7",
         "joblib>=1.2",
         "numpy>=1.26",
         "pyarrow>=16",

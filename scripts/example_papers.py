@@ -55,11 +55,11 @@ PAPERS = {
     ),
     ("Inflammasome", "Assembly of the NLRP3 inflammasome"): (
         "The inflammasome is a complex in the cytosol of macrophages that senses damage. When "
-        "potassium flows out of the cell, NLRP3 gathers the adaptor ASC into a speck, and the speck "
-        "activates caspase-1. We filmed this assembly in living macrophages. Each cell formed one "
-        "speck, and caspase-1 cleaved interleukin within minutes. Blocking potassium efflux "
-        "prevented inflammasome activation and the release of interleukin. Assembly is all or "
-        "nothing, which may explain why inflammation starts so abruptly."
+        "potassium flows out of the cell, NLRP3 gathers the adaptor ASC into a speck, and the "
+        "speck activates caspase-1. We filmed this assembly in living macrophages. Each cell "
+        "formed one speck, and caspase-1 cleaved interleukin within minutes. Blocking potassium "
+        "efflux prevented inflammasome activation and the release of interleukin. Assembly is all "
+        "or nothing, which may explain why inflammation starts so abruptly."
     ),
     ("Inflammasome", "Gasdermin pores and pyroptosis"): (
         "Once the inflammasome has activated caspase-1, the enzyme cleaves gasdermin. The freed "
@@ -72,34 +72,34 @@ PAPERS = {
     ("Inflammasome", "Crystals and inflammation in gout"): (
         "In gout, crystals of urate settle in the joints and cause painful inflammation. "
         "Macrophages swallow the crystals, their lysosomes rupture, and the NLRP3 inflammasome "
-        "responds. We injected crystals into the joints of mice. Swelling depended on caspase-1 and "
-        "on interleukin, and neutrophils flooded the joints within hours. An inhibitor of NLRP3 "
-        "reduced inflammation as efficiently as colchicine. Crystals of cholesterol caused the "
-        "same inflammasome activation in arteries."
+        "responds. We injected crystals into the joints of mice. Swelling depended on caspase-1 "
+        "and on interleukin, and neutrophils flooded the joints within hours. An inhibitor of "
+        "NLRP3 reduced inflammation as efficiently as colchicine. Crystals of cholesterol caused "
+        "the same inflammasome activation in arteries."
     ),
     ("Inflammasome", "An inhibitor of inflammasome activation"): (
-        "Many chronic diseases involve inflammation that the NLRP3 inflammasome drives. We screened "
-        "small molecules for an inhibitor that stops the release of interleukin from macrophages. "
-        "The best one bound NLRP3 and prevented the ASC speck from forming, so that caspase-1 "
-        "stayed inactive and pyroptosis did not follow. Other sensors in the cytosol were not "
-        "affected. In mice, the inhibitor lowered interleukin in the blood. A specific inhibitor "
-        "could calm inflammation without weakening defence."
+        "Many chronic diseases involve inflammation that the NLRP3 inflammasome drives. We "
+        "screened small molecules for an inhibitor that stops the release of interleukin from "
+        "macrophages. The best one bound NLRP3 and prevented the ASC speck from forming, so that "
+        "caspase-1 stayed inactive and pyroptosis did not follow. Other sensors in the cytosol "
+        "were not affected. In mice, the inhibitor lowered interleukin in the blood. A specific "
+        "inhibitor could calm inflammation without weakening defence."
     ),
     ("Microbiome", "Dietary fibre feeds the gut microbiota"): (
-        "Bacteria in the colon ferment dietary fibre into short-chain fatty acids such as butyrate. "
-        "We gave volunteers a diet rich in fibre and sequenced their stool each week. The diversity "
-        "of the microbiota rose, and species that make butyrate flourished. When the diet ended, "
-        "the community of bacteria returned to its former state within a month. Fermentation "
-        "differed between volunteers according to the species in their gut. A lasting change in "
-        "the microbiota needs a lasting change of diet."
+        "Bacteria in the colon ferment dietary fibre into short-chain fatty acids such as "
+        "butyrate. We gave volunteers a diet rich in fibre and sequenced their stool each week. "
+        "The diversity of the microbiota rose, and species that make butyrate flourished. When the"
+        " diet ended, the community of bacteria returned to its former state within a month. "
+        "Fermentation differed between volunteers according to the species in their gut. A lasting"
+        " change in the microbiota needs a lasting change of diet."
     ),
     ("Microbiome", "The microbiota after antibiotics"): (
-        "A course of antibiotics kills harmless gut bacteria along with the pathogen. We sequenced "
-        "stool from volunteers before and after treatment. Diversity fell by half, and some species "
-        "of the microbiota were still missing after six months. Resistant strains filled the empty "
-        "niches. A diet with much fibre sped the recovery of the community, while probiotics "
-        "delayed it. Each course of antibiotics seems to leave a permanent mark on the bacteria "
-        "of the gut."
+        "A course of antibiotics kills harmless gut bacteria along with the pathogen. We sequenced"
+        " stool from volunteers before and after treatment. Diversity fell by half, and some "
+        "species of the microbiota were still missing after six months. Resistant strains filled "
+        "the empty niches. A diet with much fibre sped the recovery of the community, while "
+        "probiotics delayed it. Each course of antibiotics seems to leave a permanent mark on the "
+        "bacteria of the gut."
     ),
     ("Microbiome", "Stool transplants restore diversity"): (
         "When antibiotics have emptied the gut, a resistant pathogen can overrun the colon. A "
@@ -111,11 +111,11 @@ PAPERS = {
     ),
     ("Microbiome", "How infants acquire their gut bacteria"): (
         "The gut of an infant is colonised at birth. We sequenced stool from infants and their "
-        "mothers through the first year. Early strains came from the mother, and sugars in milk fed "
-        "bifidobacteria, which dominated the microbiota until weaning. With a solid diet, species "
-        "that ferment fibre arrived and diversity grew. Infants who were given antibiotics had "
-        "fewer bifidobacteria. By their first birthday, the community of bacteria in most infants "
-        "had begun to resemble an adult's."
+        "mothers through the first year. Early strains came from the mother, and sugars in milk "
+        "fed bifidobacteria, which dominated the microbiota until weaning. With a solid diet, "
+        "species that ferment fibre arrived and diversity grew. Infants who were given antibiotics"
+        " had fewer bifidobacteria. By their first birthday, the community of bacteria in most "
+        "infants had begun to resemble an adult's."
     ),
 }
 JOURNALS = ("Example Letters", "Annals of Illustration", "Specimen Reports")

@@ -78,6 +78,17 @@ def classifying() -> None:
         draw_canvas(flow, "label-new-texts.png")
 
 
+def studying() -> None:
+    with Workflow(EXAMPLES / "50-study-papers.ows") as flow:
+        flow.run()
+        flow.screenshot("Import Papers", IMAGES / "import-papers.png", (960, 460))
+        flow.screenshot("Term Explorer", IMAGES / "term-explorer.png", (1000, 460))
+        flow.screenshot("Similar Documents", IMAGES / "similar-documents.png", (1250, 620))
+        flow.screenshot("Document Projection", IMAGES / "document-projection.png", (1130, 700))
+        draw_canvas(flow, "study.png")
+
+
 if __name__ == "__main__":
     bag_of_words()
     classifying()
+    studying()

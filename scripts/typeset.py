@@ -88,7 +88,7 @@ def typeset(path: Path, title: str, text: str, journal: str) -> None:
 
 
 def _broken(paragraph: str) -> Iterator[str]:
-    """Lines that are filled by breaking a word at its hyphen, or else before its second syllable."""
+    """Lines filled by breaking a word at its hyphen, or else before its second syllable."""
     line = ""
     for word in paragraph.split():
         if len(line) + len(word) > _COLUMNS:

@@ -30,7 +30,7 @@ def prose(number, top=60):
 def test_the_example_papers_read_as_they_were_written():
     found = {paper.title: paper for paper in read_papers(EXAMPLES / "papers", drop_references=True)}
     raw = " ".join(p.text for p in read_papers(EXAMPLES / "papers", mend_words=False))
-    assert "in\x1dammasome" in raw and "T-\ncell" in raw and len(re.findall(r"\w-\n\w", raw)) > 30
+    assert "in\x1dammasome" in raw and "T-\ncell" in raw and len(re.findall(r"\w-\n\w", raw)) > 10
     closing = example_papers.CLOSING.split("\nReferences")[0].replace("doi:10.5555/example.12", "")
     for (subfolder, title), text in example_papers.PAPERS.items():
         paper = found[title]

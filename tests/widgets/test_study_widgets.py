@@ -64,7 +64,12 @@ class TestOWImportPapers(base.BackgroundWidgetTest):
         self.widget.set_folder(str(self.folder))
         corpus = self.output()
         assert [str(v) for v in corpus[1].list[:4]] == [
-            *("0.0", "Assembly of the NLRP3 inflammasome", "Inflammasome/paper-05.pdf", "3.0")
+            *(
+                "Inflammasome",
+                "Assembly of the NLRP3 inflammasome",
+                "Inflammasome/paper-05.pdf",
+                "3.0",
+            )
         ]
         assert corpus.domain.class_var.values == ("Inflammasome", "Microbiome", "T cells")
         assert (corpus.titles[0], corpus.documents[0], np.isnan(corpus.Y[0])) == (

@@ -1,4 +1,4 @@
-"""What Similar Documents shows: ranked pairs, neighbours, search results, and their shared terms."""
+"""What Similar Documents shows: ranked pairs, neighbours, search results and shared terms."""
 
 from __future__ import annotations
 

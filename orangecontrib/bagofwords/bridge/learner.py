@@ -171,7 +171,7 @@ class TextModel(Model):
                 "that choice has seen the test folds, and Test and Score will be too optimistic."
             )
         if self.features.is_own_bag and self.features.others:
-            yield "The data has no term columns, so the words of its text were added to its features."
+            yield "The data has no term columns, so its text's words were added to its features."
         if self.features.bag is None:
             yield (
                 "The term columns cannot be fitted again from the text, so they are used as they "

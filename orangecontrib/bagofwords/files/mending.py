@@ -37,7 +37,9 @@ def restore_ligatures(text: str) -> str:
             text[max(found.start() - 2, 0) : found.start()],
             text[found.end() : found.end() + 1],
         )
-        is_in_word = after.islower() or (before.isalpha() and len(before) == 2)
+        # One letter before it may be a variable in a formula, but not in "off" or "effi-".
+        is_short = before[-1:].isalpha() and (after == "-" or before.strip() + found[0] == "o\x1b")
+        is_in_word = after.islower() or (before.isalpha() and len(before) == 2) or is_short
         return _LIGATURES.get(found[0], " ") if is_in_word or found[0] > " " else " "
 
     return _UNUSUAL.sub(restored, text)
@@ -88,6 +90,8 @@ class _Usage:
         is_name = after[0].isupper() and not (before.isupper() and after.isupper())
         if len(head) < 2 or len(tail) < 2 or not (head + tail).isalpha() or is_name:
             return "-"  # T-cell, IL-6, anti-CD3: no typesetter breaks a word there
+        if head == "well" and tail != "ness":
+            return "-"  # the dictionary also has "wellknown" and the like
         if english_position(head + tail) is not None:
             return ""
         if tail in ("and", "or", "to") and not goes_on and "-" not in before:

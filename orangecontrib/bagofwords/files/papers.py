@@ -11,7 +11,7 @@ from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-import charset_normalizer
+import chardet
 
 from orangecontrib.bagofwords.core.counts import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.errors import BagError
@@ -142,10 +142,12 @@ def _read(path: Path, folder: Path, cleaning: Cleaning, progress: Progress) -> P
 
 
 def _read_text(path: Path) -> Page:
-    decoded = charset_normalizer.from_path(path).best()
-    if decoded is None:
-        raise BagError("it is not text in any known encoding")
-    return Page([Line(line.rstrip(), 1) for line in str(decoded).splitlines()])
+    data = path.read_bytes()
+    try:
+        text = data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "")
+    except (LookupError, UnicodeError):
+        raise BagError("it is not text in any known encoding; save it as UTF-8") from None
+    return Page([Line(line.rstrip(), 1) for line in text.splitlines()])
 
 
 def _title(stated: str, lines: list[Line]) -> str:

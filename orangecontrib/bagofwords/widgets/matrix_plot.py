@@ -144,7 +144,7 @@ class MatrixPlot(Figure):
             numbers = np.nan_to_num(corpus.Y[rows], nan=-1).astype(int)
             self._colours.setImage(colours[numbers][:, None], levels=(0, 255))
             keys = [
-                f'<span style="color: {pg.mkColor(*colour.tolist()).name()}">■</span> {escape(name)}'
+                f'<font color="{pg.mkColor(*colour.tolist()).name()}">■</font> {escape(name)}'
                 for name, colour in zip(target.values[:8], colours, strict=False)
             ] + ["…"] * (len(target.values) > 8)
         self._legend.setText(" &nbsp; ".join(keys), color=self.palette().text().color())

@@ -119,8 +119,9 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
             domain = corpus.domain
             others = [variable for variable in domain.attributes if not is_term(variable)]
             corpus = corpus.transform(Domain(others, domain.class_vars, domain.metas))
-        super().set_data(corpus)
-        self._invalidated = True
+        # They fail on a table without rows, and on comparing the texts with the previous ones.
+        super().set_data(None)
+        super().set_data(corpus or None)
         self.ask()
 
     def on_sweep_chosen(self) -> None:
@@ -243,11 +244,11 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
             items.append(("Cosine distance", f"{asked.n_neighbours} neighbours"))
             items.append(("Minimum distance", f"{asked.min_distance:g}"))
         self.report_texts(items, shown.matrix.warnings())
-        self.report_plot("Map", PICTURES[MAP])
+        self.report_plot("Map", self.graph.plot_widget)
         if shown.components:
-            self.report_plot("The terms with the largest loadings", PICTURES[TERMS])
+            self.report_plot("The terms with the largest loadings", self.terms_figure.ci)
         elif shown.sweep:
-            self.report_plot("Sweep", PICTURES[SWEEP])
+            self.report_plot("Sweep", self.sweep_figure.ci)
 
 
 def _shortened(label: str) -> str:

@@ -234,7 +234,7 @@ class OWSimilarDocuments(BackgroundMixin, OWWidget):
             items.append(("Cosine of at least", f"{shown.question.least_cosine:g}"))
         self.report_texts(items, shown.warnings)
         if shown.clustering:
-            self.report_plot("Cosine similarity, ordered by average linkage", "map.ci")
+            self.report_plot("Cosine similarity, ordered by average linkage", self.map.ci)
         self.report_table(
             TITLES[shown.question.view], self.list.model().report_rows(), header_rows=1
         )

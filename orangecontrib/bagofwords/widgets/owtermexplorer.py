@@ -250,7 +250,8 @@ class OWTermExplorer(BackgroundMixin, OWWidget):
 
     def show_examples(self, result: Exploration) -> None:
         rows = "".join(
-            f"<tr><td width='25%' style='color: #888'>{escape(shorten(example.title, 60, placeholder='…'))}</td>"
+            f"<tr><td width='25%' style='color: #888'>"
+            f"{escape(shorten(example.title, 60, placeholder='…'))}</td>"
             f"<td>{marked(example.text, [(example.start, example.end, shade(ORANGE))])}</td></tr>"
             for example in result.examples
         )
@@ -263,13 +264,13 @@ class OWTermExplorer(BackgroundMixin, OWWidget):
             self.report_paragraph("No corpus.")
             return
         self.report_texts([("Corpus", shown.matrix.describe())], shown.warnings)
-        self.report_plot("Top terms", "top.ci")
-        self.report_plot("Which documents have which terms", "heatmap.ci")
+        self.report_plot("Top terms", self.top.ci)
+        self.report_plot("Which documents have which terms", self.heatmap.ci)
         if shown.distinctive and (group := shown.question.group):
             title = escape(
                 f"Distinctive terms of {': '.join(group)}, FDR ≤ {shown.question.most_fdr:g}"
             )
-            self.report_plot(title, "contrast.ci")
+            self.report_plot(title, self.contrast.ci)
             self.report_table(self.distinctive.model().report_rows(), header_rows=1)
         if len(shown.selected):
             terms = ", ".join(shown.matrix.terms[shown.selected[:20]])
