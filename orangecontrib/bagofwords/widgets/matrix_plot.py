@@ -87,6 +87,7 @@ class MatrixPlot(Figure):
         self._scale.getAxis("bottom").enableAutoSIPrefix(False)
         self._scale.setMouseEnabled(False, False)
         self._scale.setMaximumSize(label_pixels, 72)
+        self._scale.getViewBox().setFixedHeight(12)
         self._gradient = pg.ImageItem(_BLUES.getLookupTable(nPts=256)[:, None])
         self._scale.addItem(self._gradient)
         self.ci.addItem(self._legend, 0, 0, colspan=4)
