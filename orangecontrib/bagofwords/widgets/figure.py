@@ -12,7 +12,10 @@ class Figure(GraphicsView):
         super().__init__()
         self.setBackgroundRole(QPalette.Base)
         self.setAntialiasing(True)
+        self.setMinimumWidth(280 * max(len(side_by_side), 1))
         self.ci = pg.GraphicsLayout()
         self.setCentralItem(self.ci)
         for plot in side_by_side:
             self.ci.addItem(plot)
+        self.resize(900, 560)  # its size in a report, until its tab has been shown
+        self.resizeEvent(None)

@@ -60,6 +60,7 @@ class MatrixPlot(Figure):
 
     def __init__(self, label_pixels: int = 230) -> None:
         super().__init__()
+        self.setMinimumWidth(560)
         self.values = np.empty((0, 0))
         self._names = np.empty(0), np.empty(0)
         self.view, self._strip, self._branches = (
@@ -88,7 +89,8 @@ class MatrixPlot(Figure):
         self._scale.setMouseEnabled(False, False)
         self._scale.setMaximumSize(label_pixels, 72)
         self._scale.getViewBox().setFixedHeight(12)
-        self._gradient = pg.ImageItem(_BLUES.getLookupTable(nPts=256)[:, None])
+        self._gradient = pg.ImageItem(np.linspace([0, 0], [1, 1], 64), levels=(0, 1))
+        self._gradient.setColorMap(_BLUES)
         self._scale.addItem(self._gradient)
         self.ci.addItem(self._legend, 0, 0, colspan=4)
         for position, item in enumerate((self._branches, self._strip, self.view, self._rows)):
