@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.linalg.blas import dgemm
 from scipy.spatial.distance import squareform
 
 from orangecontrib.bagofwords.core.counts import Progress, no_progress
@@ -64,8 +65,10 @@ def _score_blocks(
         if from_own:
             sparse, first = sparse[:, start - first :], start
         block = queries[start : start + max(BLOCK_PAIRS // (n_documents - first), 1)]
-        scores = block[:, common].toarray() @ dense[first:].T
-        scores += (block[:, rare] @ sparse).toarray()
+        scores = (block[:, rare] @ sparse).toarray()
+        if len(common):  # added in place; BLAS sees these arrays transposed
+            factors = dense[first:].T, block[:, common].toarray().T
+            scores = dgemm(1, *factors, 1, scores.T, trans_a=True, overwrite_c=True).T
         yield start, scores
         start += len(scores)
 
@@ -77,14 +80,27 @@ class _Nearest:
         self._scores, self._columns = np.zeros((n_rows, k)), np.zeros((n_rows, k), int)
 
     def offer(self, scores: np.ndarray, first_row: int, first_column: int) -> None:
-        k, so_far = self._scores.shape[1], self._scores[first_row : first_row + len(scores)]
-        better = np.flatnonzero(scores.max(axis=1) > so_far.min(axis=1))
-        rows = better + first_row
-        together = np.hstack([self._scores[rows], scores[better]])
-        best = np.argpartition(together, -k, axis=1)[:, -k:]
-        earlier = np.take_along_axis(self._columns[rows], np.minimum(best, k - 1), axis=1)
-        self._columns[rows] = np.where(best < k, earlier, best - k + first_column)
-        self._scores[rows] = np.take_along_axis(together, best, axis=1)
+        (n_rows, n_columns), k = scores.shape, self._scores.shape[1]
+        floors = self._scores[first_row : first_row + n_rows].min(axis=1)
+        if not floors.all() or n_columns > 4 * n_rows:  # else few scores pass as it is
+            # Of the maxima of any k or more groups of columns, the k-th is a floor too.
+            n_groups = min(8 * k, n_columns)
+            groups = scores[:, : n_columns // n_groups * n_groups].reshape(n_rows, -1, n_groups)
+            if n_groups >= k:
+                kth = np.partition(groups.max(axis=1), -k, axis=1)[:, -k]
+                floors = np.maximum(floors, np.nextafter(kth, 0))
+        passing = scores > floors[:, None]
+        if passing.flags.c_contiguous:
+            rows, columns = np.divmod(np.flatnonzero(passing), n_columns)
+        else:
+            columns, rows = np.divmod(np.flatnonzero(passing.T), n_rows)
+        changed = np.unique(rows) + first_row
+        all_rows = np.r_[np.repeat(changed, k), rows + first_row]
+        all_scores = np.r_[self._scores[changed].ravel(), scores[rows, columns]]
+        all_columns = np.r_[self._columns[changed].ravel(), columns + first_column]
+        order = np.lexsort((-all_scores, all_rows))
+        best = order[np.searchsorted(all_rows[order], changed)[:, None] + np.arange(k)]
+        self._scores[changed], self._columns[changed] = all_scores[best], all_columns[best]
 
     def pairs(self) -> Pairs:
         """By row, and in each from the highest score down."""
