@@ -88,7 +88,23 @@ def studying() -> None:
         draw_canvas(flow, "study.png")
 
 
+def teaching() -> None:
+    with Workflow(EXAMPLES / "60-lesson.ows") as flow:
+        flow.run()
+        widget = flow["Vector Table"]
+        widget.controls.stage.show_value("tf_idf")
+        widget.tabs.setCurrentIndex(3)
+        flow.run()
+        widget.grid.setCurrentIndex(widget.grid.model().index(1, 1))
+        flow.screenshot("Vector Table", IMAGES / "vector-table.png", (1150, 540))
+        flow["Compare Texts"].show_texts(("I love cats!", "I love dogs, xyzzyx."))
+        flow.run()
+        flow.screenshot("Compare Texts", IMAGES / "compare-texts.png", (960, 620))
+        draw_canvas(flow, "lesson.png")
+
+
 if __name__ == "__main__":
     bag_of_words()
     classifying()
     studying()
+    teaching()

@@ -121,16 +121,16 @@ class Builder:
             return self._keep("spelling", source, source.preprocessing.spelling)
         return None
 
-    def _documents(self, source: TextSource, progress: Progress = no_progress) -> list[Document]:
+    def documents(self, source: TextSource, progress: Progress = no_progress) -> list[Document]:
         return self._keep("documents", source, lambda: source.documents(self.data, progress))
 
     def _tokens(self, source: TextSource) -> set[str]:
-        return self._keep("tokens", source, lambda: set(chain(*self._documents(source))))
+        return self._keep("tokens", source, lambda: set(chain(*self.documents(source))))
 
     def _count(self, source: Source, rules: TermRules, progress: Progress) -> Counts:
         if isinstance(source, CountSource):
             return self._keep("counts", source, lambda: source.count(self.data, rules))
-        documents = self._documents(source, part_of(progress, 0, 0.3))
+        documents = self.documents(source, part_of(progress, 0, 0.3))
         counting = self._keep("counts", (source, rules), lambda: Counting(documents, rules))
         return counting.run(part_of(progress, 0.3, 1))
 

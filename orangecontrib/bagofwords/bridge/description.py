@@ -10,6 +10,7 @@ from orangecontrib.bagofwords.bridge.preprocessing import UNREPEATABLE
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.pruning import ORDERS, RULES, describe_threshold
 from orangecontrib.bagofwords.core.schemes import DOCUMENT_FREQUENCY, NORM, TERM_FREQUENCY
+from orangecontrib.bagofwords.core.stop_words import LANGUAGES
 from orangecontrib.bagofwords.core.terms import ANALYZERS, TermRules
 
 Items = Iterator[tuple[str, str]]
@@ -39,6 +40,10 @@ def language_name(code: str) -> str:
     return (_MORE_LANGUAGES | ISO2LANG).get(code, code)
 
 
+def stop_languages() -> dict[str | None, str]:
+    return {None: "(None)"} | {c: language_name(c) for c in sorted(LANGUAGES, key=language_name)}
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -64,11 +69,8 @@ def warnings(result: Result) -> Iterator[str]:
     yield from result.bag.fitted.recipe.notes
     if result.request.reference is not None and result.request.vocabulary is not None:
         yield "The Vocabulary input is ignored, because the Reference decides the vocabulary."
-    if result.word_list and result.word_list.heading_may_be_entry:
-        yield (
-            f"“{result.word_list.column}” is taken as the heading of the Vocabulary, not as an "
-            "entry. If it is one, add a first line “Words” to the file."
-        )
+    if result.word_list:
+        yield from result.word_list.notes()
 
 
 def report_items(result: Result) -> Items:

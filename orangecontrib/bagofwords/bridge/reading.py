@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import Domain, StringVariable, Table, Variable
+from Orange.data import Table, Variable
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.locating import Located, locate
@@ -13,6 +13,7 @@ from orangecontrib.bagofwords.bridge.columns import TermValue
 from orangecontrib.bagofwords.bridge.finding import origin_of, plan_of
 from orangecontrib.bagofwords.bridge.memory import CountMemory, recall_or_count
 from orangecontrib.bagofwords.bridge.sources import TextSource
+from orangecontrib.bagofwords.bridge.texts import corpus_of
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.terms import TermRules
 from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed, Vocabulary, gathered
@@ -42,11 +43,7 @@ class Reading:
 
     def corpus_of(self, texts: list[str]) -> Corpus:
         """Documents that a bag or a model can read."""
-        variables = [StringVariable(variable.name) for variable in self.source.variables]
-        metas = np.full((len(texts), len(variables)), "", object)
-        metas[:, 0] = texts
-        domain, no_features = Domain([], metas=variables), np.empty((len(texts), 0))
-        return Corpus.from_numpy(domain, no_features, metas=metas, text_features=variables)
+        return corpus_of(texts, [variable.name for variable in self.source.variables])
 
 
 def reading_of(variables: Sequence[Variable], like: Table | None) -> Reading | None:

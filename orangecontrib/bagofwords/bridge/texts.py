@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
-from Orange.data import Table, Variable
+from Orange.data import Domain, StringVariable, Table, Variable
 from Orange.preprocess.transformation import Identity
 from orangecontrib.text import Corpus
 
@@ -60,6 +60,15 @@ def read_titles(table: Table) -> np.ndarray:
     if isinstance(table, Corpus):
         return table.titles
     return np.array([f"Document {number + 1}" for number in range(len(table))])
+
+
+def corpus_of(texts: Sequence[str], names: Sequence[str] = ("Text",)) -> Corpus:
+    """With the texts in the first of these text features."""
+    variables = [StringVariable(name) for name in names]
+    metas = np.full((len(texts), len(variables)), "", object)
+    metas[:, 0] = texts
+    domain, no_features = Domain([], metas=variables), np.empty((len(texts), 0))
+    return Corpus.from_numpy(domain, no_features, metas=metas, text_features=variables)
 
 
 def is_term(variable: Variable) -> bool:

@@ -1,14 +1,15 @@
 """Reading a list of words from a table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from Orange.data import Table
 
 from orangecontrib.bagofwords.bridge.texts import read_column
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.files.text_files import heads_words
 
 SPELLING = "preprocessing"
-_USUAL_HEADINGS = ("word", "term", "keyword", "token", "phrase", "vocabulary")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class WordList:
         textual = [v for v in table.domain if v.is_string]
         textual = textual or [v for v in table.domain if v.is_discrete]
         marked = [v for v in textual if v.attributes.get("type") == "words"]
-        named = [v for v in textual if v.name.strip().lower().removesuffix("s") in _USUAL_HEADINGS]
+        named = [v for v in textual if heads_words(v.name)]
         candidates = marked or named or textual
         if not candidates:
             raise BagError("The Vocabulary table has no column of words.")
@@ -41,3 +42,10 @@ class WordList:
             raise BagError(f"The column “{candidates[0].name}” of the Vocabulary table is empty.")
         is_bare = not (marked or named) and len(table.domain) == 1
         return cls(entries, candidates[0].name, is_bare, candidates[0].attributes.get(SPELLING))
+
+    def notes(self) -> Iterator[str]:
+        if self.heading_may_be_entry:
+            yield (
+                f"“{self.column}” is taken as the heading of the Vocabulary, not as an "
+                "entry. If it is one, add a first line “Words” to the file."
+            )

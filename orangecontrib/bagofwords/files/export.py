@@ -56,16 +56,16 @@ def write_wide_csv(path: Path, data: DocumentTerms) -> None:
         for about, columns, values in data.rows():
             cells = ["0"] * len(data.terms)
             for column, value in zip(columns, values, strict=True):
-                cells[column] = _csv_cell(value)
+                cells[column] = csv_cell(value)
             stream.write(f"{_csv_line(about)},{','.join(cells)}\r\n")
 
 
 def write_long_csv(path: Path, data: DocumentTerms) -> None:
-    terms = list(map(_csv_cell, data.terms))
+    terms = list(map(csv_cell, data.terms))
     lines = (
-        (title, terms[column], _csv_cell(value))
+        (title, terms[column], csv_cell(value))
         for about, columns, values in data.rows()
-        for title in [_csv_cell(about[0])]
+        for title in [csv_cell(about[0])]
         for column, value in zip(columns, values, strict=True)
     )
     with _replacing(path) as new:
@@ -125,7 +125,7 @@ def _write_lists(beside: Path, data: DocumentTerms) -> None:
     """The names of the columns and rows, which the numbers-only formats have no place for."""
     lines = "".join(f"{' '.join(term.splitlines())}\n" for term in data.terms)
     Path(f"{beside}.terms.txt").write_text(lines, encoding="utf-8")
-    documents = (map(_csv_cell, about) for about, _, _ in data.rows())
+    documents = (map(csv_cell, about) for about, _, _ in data.rows())
     _write_csv(Path(f"{beside}.documents.csv"), list(data.about), documents)
 
 
@@ -133,17 +133,17 @@ def _write_csv(path: Path, headings: Sequence[str], rows: Iterable[Iterable[str]
     # Excel needs the byte order mark to read the file as UTF-8.
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream)
-        writer.writerow(map(_csv_cell, headings))
+        writer.writerow(map(csv_cell, headings))
         writer.writerows(rows)
 
 
 def _csv_line(cells: Iterable[Cell]) -> str:
     line = io.StringIO()
-    csv.writer(line).writerow(map(_csv_cell, cells))
+    csv.writer(line).writerow(map(csv_cell, cells))
     return line.getvalue().removesuffix("\r\n")
 
 
-def _csv_cell(cell: Cell) -> str:
+def csv_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return repr(cell).removesuffix(".0") if cell == cell else ""
     # A spreadsheet would run it as a formula; after an apostrophe it is text.

@@ -11,13 +11,12 @@ from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
-
 from orangecontrib.bagofwords.core.counts import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.files.margins import margin_lines
 from orangecontrib.bagofwords.files.mending import addresses, join_broken_words, restore_ligatures
 from orangecontrib.bagofwords.files.pdf import Line, Page, read_pdf
+from orangecontrib.bagofwords.files.text_files import read_lines
 
 MOST_FILES = 20_000
 MOST_MEGABYTES = {".pdf": 500, ".txt": 100}
@@ -112,7 +111,7 @@ def _read(path: Path, folder: Path, cleaning: Cleaning, progress: Progress) -> P
     is_pdf, limit = path.suffix.lower() == ".pdf", MOST_MEGABYTES[path.suffix.lower()]
     if (megabytes := path.stat().st_size / 1e6) > limit:
         raise BagError(f"it has {megabytes:,.0f} MB; the limit is {limit} MB")
-    stated_title, pages = read_pdf(path, progress) if is_pdf else ("", [_read_text(path)])
+    stated_title, pages = read_pdf(path, progress) if is_pdf else ("", [_text_page(path)])
     lines = [line for page in pages for line in page.lines]
     if cleaning.mend_words:
         for line in lines:
@@ -141,13 +140,8 @@ def _read(path: Path, folder: Path, cleaning: Cleaning, progress: Progress) -> P
     return Paper(path, title, text, n_pages, subfolder, tuple(removed))
 
 
-def _read_text(path: Path) -> Page:
-    data = path.read_bytes()
-    try:
-        text = data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "")
-    except (LookupError, UnicodeError):
-        raise BagError("it is not text in any known encoding; save it as UTF-8") from None
-    return Page([Line(line.rstrip(), 1) for line in text.splitlines()])
+def _text_page(path: Path) -> Page:
+    return Page([Line(line, 1) for line in read_lines(path)])
 
 
 def _title(stated: str, lines: list[Line]) -> str:

@@ -7,11 +7,10 @@ from AnyQt.QtWidgets import QFormLayout, QGroupBox, QLabel, QTabWidget, QVBoxLay
 from Orange.widgets.widget import OWWidget
 
 from orangecontrib.bagofwords.bridge.builder import MOST_COLUMNS
-from orangecontrib.bagofwords.bridge.description import SWITCHES, language_name
+from orangecontrib.bagofwords.bridge.description import SWITCHES, stop_languages
 from orangecontrib.bagofwords.bridge.request import SOURCES
 from orangecontrib.bagofwords.core.pruning import ORDERS, RULES
 from orangecontrib.bagofwords.core.schemes import DOCUMENT_FREQUENCY, NORM, TERM_FREQUENCY
-from orangecontrib.bagofwords.core.stop_words import LANGUAGES
 from orangecontrib.bagofwords.core.terms import ANALYZERS, LONGEST_NGRAM
 from orangecontrib.bagofwords.widgets.controls import (
     Check,
@@ -113,8 +112,7 @@ class BagOptions(QTabWidget):
         form.addRow("Shortest word:", self._bound("min_length", shortest))
 
         form = _box(page, "Stop words")
-        languages = {code: language_name(code) for code in sorted(LANGUAGES, key=language_name)}
-        form.addRow("Language:", self._bound("stop_language", Choice({None: "(None)"} | languages)))
+        form.addRow("Language:", self._bound("stop_language", Choice(stop_languages())))
         own = Text("e.g. said, mrs", "More words to leave out, with commas or spaces between them.")
         form.addRow("Your own:", self._bound("stop_words", own))
 

@@ -14,6 +14,7 @@ from AnyQt.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QPlainTextEdit,
     QRadioButton,
     QSplitter,
     QTabWidget,
@@ -91,6 +92,13 @@ def split(first: QWidget, second: QWidget, shares: list[int], vertical: bool = F
         splitter.setStretchFactor(position, shares[position])
     splitter.setSizes([1000 * share for share in shares])
     return splitter
+
+
+def set_text_size(points: int, *widgets: QWidget) -> None:
+    for widget in widgets:
+        font = widget.font()
+        font.setPointSize(points)
+        widget.setFont(font)
 
 
 class Tabs(QTabWidget):
@@ -175,6 +183,23 @@ class Text(QLineEdit):
 
     def show_value(self, value: str) -> None:
         self.setText(value)
+
+
+class Lines(QPlainTextEdit):
+    """Tells of every key press."""
+
+    edited = Signal()
+
+    def __init__(self, placeholder: str) -> None:
+        super().__init__(placeholderText=placeholder, tabChangesFocus=True)
+        self.textChanged.connect(self.edited)
+
+    def read_value(self) -> str:
+        return self.toPlainText()
+
+    def show_value(self, value: str) -> None:
+        if value != self.toPlainText():  # or the cursor would jump to the start
+            self.setPlainText(value)
 
 
 class Range(QWidget):

@@ -1,8 +1,6 @@
 """The Import Papers widget."""
 
-import os
 from collections import Counter
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +17,7 @@ from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.importing import Imported, import_papers
 from orangecontrib.bagofwords.widgets.background import BackgroundMixin
 from orangecontrib.bagofwords.widgets.controls import Check, Tabs, add_box, bind, plain_label
+from orangecontrib.bagofwords.widgets.paths import find_path, relative_path
 from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
 
 CLEANING = {
@@ -59,9 +58,8 @@ class OWImportPapers(BackgroundMixin, OWWidget):
         OWWidget.__init__(self)
         BackgroundMixin.__init__(self)
         self.imported: Imported | None = None
-        if self.relative_folder and (base := self.workflowEnv().get("basedir")):
-            beside = Path(os.path.normpath(Path(base, self.relative_folder)))
-            self.folder = str(beside) if beside.is_dir() else self.folder or str(beside)
+        base = self.workflowEnv().get("basedir")
+        self.folder = find_path(self.folder, self.relative_folder, base)
 
         self.folder_name, self.summary = plain_label(), plain_label()
         browse = QPushButton("Choose Folder…", autoDefault=False, clicked=self.browse)
@@ -94,10 +92,7 @@ class OWImportPapers(BackgroundMixin, OWWidget):
 
     def workflowEnvChanged(self, key: str, value: str | None, _old: str | None) -> None:
         if key == "basedir":
-            self.relative_folder = ""
-            if value and self.folder:
-                with suppress(ValueError):  # on Windows, another drive
-                    self.relative_folder = Path(os.path.relpath(self.folder, value)).as_posix()
+            self.relative_folder = relative_path(self.folder, value)
 
     def on_reload_clicked(self) -> None:
         if self.task is None:

@@ -1,0 +1,125 @@
+"""What Vector Table shows: some documents at each step of their way into a bag of words."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import chain
+
+import numpy as np
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table
+from Orange.data.util import get_unique_names
+
+from orangecontrib.bagofwords.analysis.locating import Span, locate
+from orangecontrib.bagofwords.bridge.builder import Builder, Result
+from orangecontrib.bagofwords.bridge.grid import Grid
+from orangecontrib.bagofwords.bridge.request import Request
+from orangecontrib.bagofwords.bridge.sources import TextSource
+from orangecontrib.bagofwords.bridge.stages import Stages
+from orangecontrib.bagofwords.bridge.texts import corpus_of, read_texts, read_titles
+from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.sequences import strings, to_numpy
+
+MOST_TABLE_CELLS = 2_000_000
+#: The steps before the grid show this much.
+SHOWN_DOCUMENTS, SHOWN_TOKENS, SHOWN_CHARACTERS = 30, 200, 1500
+
+
+@dataclass(frozen=True)
+class Question:
+    typed: str = ""
+    lowercase: bool = True
+    stop_language: str | None = None
+    stage: str = "counts"
+    logarithm: str = "ln"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    built: Result
+    source: TextSource
+    texts: list[str]
+    #: Of the first documents.
+    tokens: list[list[str]]
+    grid: Grid
+    table: Table | None
+    warnings: list[str]
+
+    def identity(self) -> str:
+        """Equal for two lessons with the same table to fill in."""
+        grid = self.grid
+        parts = grid.terms[:1000].tolist(), grid.shape, grid.matrix.indices[:1000].tolist()
+        return sha256(repr((parts, grid.matrix.data[:1000].round(6).tolist())).encode()).hexdigest()
+
+    def columns_of(self, tokens: list[str]) -> np.ndarray:
+        return self.built.bag.fitted.vocabulary.columns(strings(tokens))
+
+    def excerpt(self, row: int) -> str:
+        text = self.texts[row]
+        return text[:SHOWN_CHARACTERS] + "…" * (len(text) > SHOWN_CHARACTERS)
+
+    def places(self, row: int, column: int) -> list[Span]:
+        """Where a term is in a document's excerpt."""
+        steps, text = self.source.preprocessing, self.excerpt(row)
+        if not steps.repeatable:
+            return []
+        found = locate(
+            text, steps.apply([text])[0], self.built.bag.fitted.recipe.terms, steps.apply
+        )
+        words = (numbers for term, numbers in found.terms if term == self.grid.terms[column])
+        return [span for number in chain(*words) if (span := found.spans[number])]
+
+
+class Teacher:
+    """Serves the questions about a corpus, or about typed documents, from one thread at a time."""
+
+    def __init__(self, corpus: Table | None) -> None:
+        self.corpus, self._keep = corpus, Stages()
+
+    def teach(self, question: Question, progress: Progress) -> Lesson:
+        typed = [line for line in question.typed.splitlines() if line.strip()]
+        builder = self._keep(
+            "builder",
+            typed,
+            lambda: Builder(corpus_of(typed) if self.corpus is None else self.corpus),
+        )
+        if not len(data := builder.data):
+            is_typed = self.corpus is None
+            raise BagError(
+                "Type some documents, one a line." if is_typed else "The corpus is empty."
+            )
+        options = {"lowercase": question.lowercase, "stop_language": question.stop_language}
+        request = Request(
+            data, options | {"source": "text", "order": "appearance", "hidden": False}
+        )
+        key = typed, options
+        built = self._keep("bag", key, lambda: builder.build(request, progress))
+        if cause := built.vectors.why_all_zero():
+            raise BagError(cause)
+        source, fitted = built.bag.source, built.bag.fitted
+        assert isinstance(source, TextSource)
+        sizes = fitted.recipe.terms.terms(builder.documents(source)[:SHOWN_DOCUMENTS])
+        tokens = [list(chain(*parts)) for parts in zip(*(s.to_lists() for s in sizes), strict=True)]
+        titles, terms = read_titles(data), to_numpy(fitted.vocabulary.names)
+        grid = Grid.of(titles, terms, built.vectors.matrix, question.logarithm).at(question.stage)
+        warnings = [built.refusal] if built.refusal else []
+        if is_large := len(titles) * len(terms) > MOST_TABLE_CELLS:
+            warnings.append(
+                f"There is no Table output: {len(titles):,} × {len(terms):,} cells are more than "
+                f"the {MOST_TABLE_CELLS:,} allowed. Use the Corpus output."
+            )
+        table = None if is_large else _table(grid)
+        return Lesson(
+            built, source, read_texts(data, source.variables), tokens, grid, table, warnings
+        )
+
+
+def _table(grid: Grid) -> Table:
+    terms = grid.terms.tolist()
+    decimals = 0 if grid.matrix is grid.counts else 3
+    features = [ContinuousVariable(term, number_of_decimals=decimals) for term in terms]
+    domain = Domain(features, metas=[StringVariable(get_unique_names(terms, "Document"))])
+    table = Table.from_numpy(
+        domain, grid.matrix.toarray(), metas=grid.titles.astype(object)[:, None]
+    )
+    table.name = "Vectors"
+    return table

@@ -1,0 +1,183 @@
+"""What Compare Texts shows: two texts as positions in a dictionary, and their cosine."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from Orange.data import Table
+
+from orangecontrib.bagofwords.bridge.sources import TextSource
+from orangecontrib.bagofwords.bridge.stages import Stages
+from orangecontrib.bagofwords.bridge.tables import make_table
+from orangecontrib.bagofwords.bridge.texts import read_texts
+from orangecontrib.bagofwords.bridge.word_tables import WordList
+from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.terms import TermRules
+from orangecontrib.bagofwords.core.words import WordRules
+from orangecontrib.bagofwords.files.english import english_position, english_words
+from orangecontrib.bagofwords.files.text_files import read_word_list
+
+DICTIONARIES = {
+    "english": "English",
+    "texts": "The words of the two texts",
+    "input": "The Vocabulary input",
+    "file": "A file of words",
+}
+MOST_CHARACTERS = 500_000
+_APOSTROPHES = str.maketrans("'’", "  ")
+
+
+@dataclass(frozen=True)
+class Question:
+    texts: tuple[str, str]
+    dictionary: str = "english"
+    counts: bool = False
+    word_pairs: bool = False
+    file: str = ""
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    size: int
+    #: From 0; None for a word that it lacks.
+    position: Callable[[str], int | None]
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, texts: Sequence[str], drop_numbers: bool = False, *notes: str) -> Dictionary:
+        """Their distinct words, in order of first appearance."""
+        words = TermRules(drop_numbers=drop_numbers).wanted_words(texts).items.to_pylist()
+        return cls(len(words), {word: i for i, word in enumerate(words)}.get, notes)
+
+
+#: A word or a pair of words, and its position from 1; None if it is outside the dictionary.
+Entry = tuple[str, int | None]
+
+
+@dataclass(frozen=True)
+class Vector:
+    entries: list[Entry]
+    #: By position, in rising order.
+    values: dict[int, int]
+
+    @property
+    def squared_length(self) -> int:
+        return sum(value**2 for value in self.values.values())
+
+
+@dataclass(frozen=True)
+class TextPair:
+    question: Question
+    dictionary: Dictionary
+    vectors: tuple[Vector, Vector]
+
+    @property
+    def n_positions(self) -> int:
+        """Every ordered pair of words has a position too, after those of the words."""
+        size = self.dictionary.size
+        return size + size**2 * self.question.word_pairs
+
+    @property
+    def shared(self) -> dict[int, tuple[int, int]]:
+        first, second = (vector.values for vector in self.vectors)
+        return {at: (value, second[at]) for at, value in first.items() if at in second}
+
+    @property
+    def dot_product(self) -> int:
+        return sum(a * b for a, b in self.shared.values())
+
+    @property
+    def cosine(self) -> float | None:
+        squares = math.prod(vector.squared_length for vector in self.vectors)
+        return self.dot_product / math.sqrt(squares) if squares else None
+
+    def table(self) -> Table:
+        """A row for each active position. The last column adds up to the cosine."""
+        terms = dict(sorted({(at, term) for v in self.vectors for term, at in v.entries if at}))
+        first, second = (np.array([v.values.get(at, 0) for at in terms]) for v in self.vectors)
+        lengths = np.linalg.norm(first) * np.linalg.norm(second) or np.nan
+        columns = {
+            "Term": np.array([*terms.values()], object),
+            "Position": np.array([*terms]),
+            "First text": first,
+            "Second text": second,
+            "Part of the cosine": first * second / lengths,
+        }
+        return make_table("Comparison", columns, words="Term")
+
+
+class Pairing:
+    """Serves the questions with one Vocabulary input, from one thread at a time."""
+
+    def __init__(self, vocabulary: Table | None = None) -> None:
+        self.vocabulary, self._keep = vocabulary, Stages()
+
+    def compare(self, question: Question, _progress: Progress) -> tuple[TextPair, Table]:
+        texts, rules = list(question.texts), WordRules()
+        _check_lengths(texts)
+        if question.dictionary == "english":  # its words have nothing but the letters a to z
+            texts = [text.translate(_APOSTROPHES) for text in texts]
+            rules = WordRules(split_hyphens=True, strip_accents=True)
+        dictionary = self._dictionary(question)
+        first, second = (_vector(w, dictionary, question) for w in rules.words(texts).to_lists())
+        pair = TextPair(question, dictionary, (first, second))
+        return pair, pair.table()
+
+    def _dictionary(self, question: Question) -> Dictionary:
+        if question.dictionary == "english":
+            return Dictionary(len(english_words()), english_position)
+        if question.dictionary == "texts":
+            return Dictionary.of(question.texts)
+        if question.dictionary == "input":
+            return self._keep("input", None, self._from_input)
+        if not question.file:
+            raise BagError("Choose a file of words.")
+        path = Path(question.file)
+        try:
+            return self._keep("file", (path, path.stat().st_mtime_ns), lambda: _from_file(path))
+        except (BagError, OSError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise BagError(f"“{path.name}” cannot be used: {cause}.") from error
+
+    def _from_input(self) -> Dictionary:
+        if self.vocabulary is None:
+            raise BagError("Connect a table of words to the Vocabulary input.")
+        listed = WordList.of(self.vocabulary)
+        return Dictionary.of(listed.entries, False, *listed.notes())
+
+
+def first_texts(corpus: Table) -> tuple[str, str]:
+    first = corpus[:2]
+    texts = [*read_texts(first, TextSource.of(first).variables), "", ""] if len(first) else ["", ""]
+    _check_lengths(texts)
+    return texts[0], texts[1]
+
+
+def _check_lengths(texts: Sequence[str]) -> None:
+    if (length := max(map(len, texts), default=0)) > MOST_CHARACTERS:
+        raise BagError(f"A text has {length:,} characters; the limit is {MOST_CHARACTERS:,}.")
+
+
+def _from_file(path: Path) -> Dictionary:
+    # Commas and semicolons separate; numbers are ranks or counts beside the words.
+    entries = [line.replace(",", " ").replace(";", " ") for line in read_word_list(path)]
+    if not (dictionary := Dictionary.of(entries, drop_numbers=True)).size:
+        raise BagError("it has no words")
+    return dictionary
+
+
+def _vector(words: list[str], dictionary: Dictionary, question: Question) -> Vector:
+    known = {word: at + 1 for word in set(words) if (at := dictionary.position(word)) is not None}
+    entries: list[Entry] = [(word, known.get(word)) for word in words]
+    if question.word_pairs:
+        pairs = ((a, b) for a, b in pairwise(words) if a in known and b in known)
+        entries += [(f"{a} {b}", known[a] * dictionary.size + known[b]) for a, b in pairs]
+    counts = sorted(Counter(at for _, at in entries if at).items())
+    return Vector(entries, {at: count if question.counts else 1 for at, count in counts})

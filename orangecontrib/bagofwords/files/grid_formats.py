@@ -1,0 +1,51 @@
+"""A small table of numbers in the forms that other programs paste.
+
+Its first row and its first column are users' text.
+"""
+
+import re
+from html import escape
+
+from orangecontrib.bagofwords.files.export import csv_cell
+
+Rows = list[list[str]]
+
+_LATEX = str.maketrans(
+    {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+)
+
+
+def as_html(rows: Rows, padding: int = 4) -> str:
+    def cell(text: str, is_heading: bool) -> str:
+        if is_heading:  # the format keeps Excel from taking "1-2" for a date, or "=a" for a formula
+            return f"<th style='mso-number-format: \"\\@\"; white-space: pre'>{escape(text)}</th>"
+        return f"<td align='center'>{escape(text)}</td>"
+
+    body = "".join(
+        f"<tr>{''.join(cell(text, 0 in (r, c)) for c, text in enumerate(row))}</tr>"
+        for r, row in enumerate(rows)
+    )
+    style = "border-collapse: collapse; border-color: #999"
+    return f"<table border='1' cellpadding='{padding}' style='{style}'>{body}</table>"
+
+
+def as_tabbed(rows: Rows) -> str:
+    def cell(text: str) -> str:
+        text = csv_cell(text)
+        return '"{}"'.format(text.replace('"', '""')) if '"' in text else text
+
+    return "\n".join("\t".join(map(cell, row)) for row in rows)
+
+
+def as_markdown(rows: Rows) -> str:
+    first, *others = ([re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", c) for c in row] for row in rows)
+    ruler = ["---", *["--:"] * (len(first) - 1)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [first, ruler, *others])
+
+
+def as_latex(rows: Rows) -> str:
+    first, *others = (" & ".join(c.translate(_LATEX) for c in row) + r" \\" for row in rows)
+    begin = r"\begin{tabular}{l" + "r" * (len(rows[0]) - 1) + "}"
+    return "\n".join([begin, first, r"\hline", *others, r"\end{tabular}"])

@@ -1,0 +1,45 @@
+"""Reading text files, and lists of words as people save them."""
+
+import csv
+import re
+from pathlib import Path
+
+import chardet
+
+from orangecontrib.bagofwords.core.errors import BagError
+
+MOST_LIST_MEGABYTES = 20
+_USUAL_HEADINGS = ("word", "term", "keyword", "token", "phrase", "vocabulary")
+
+
+def read_lines(path: Path) -> list[str]:
+    data = path.read_bytes()
+    try:
+        text = data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "")
+    except (LookupError, UnicodeError):
+        raise BagError("it is not text in any known encoding; save it as UTF-8 text") from None
+    return [line.rstrip() for line in text.splitlines()]
+
+
+def heads_words(heading: str) -> bool:
+    return heading.strip().lower().removesuffix("s") in _USUAL_HEADINGS
+
+
+def read_word_list(path: Path) -> list[str]:
+    """The column under a heading such as "Words", or else every line that is no comment."""
+    if (megabytes := path.stat().st_size / 1e6) > MOST_LIST_MEGABYTES:
+        raise BagError(f"it has {megabytes:,.0f} MB; the limit is {MOST_LIST_MEGABYTES} MB")
+    lines = [line for line in read_lines(path) if line.strip(" ,;\t") and line.lstrip()[0] != "#"]
+    for number, line in enumerate(lines[:5]):
+        separator = max(",;\t", key=line.count)
+        cells = [cell.strip('" ') for cell in line.split(separator)]
+        column = next((i for i, cell in enumerate(cells) if heads_words(cell)), None)
+        # A word among others on the only line is no heading, nor one below other single words.
+        if column is not None and lines[number + 1 :]:
+            if len(cells) == 1:
+                return lines[number + 1 :]
+            rows = csv.reader(lines[number + 1 :], delimiter=separator, skipinitialspace=True)
+            return [row[column] for row in rows if len(row) > column]
+        if not re.search(r"\w[ :=]+[\w,;]", line):  # it is no title either
+            break
+    return lines

@@ -1,0 +1,119 @@
+"""A lesson's grid on the screen: to read and copy, or to fill in."""
+
+from typing import Any
+
+from AnyQt.QtCore import QAbstractTableModel, QMimeData, QModelIndex, Qt, Signal
+from AnyQt.QtGui import QColor, QKeyEvent, QKeySequence
+from AnyQt.QtWidgets import QApplication, QHeaderView, QTableView
+
+from orangecontrib.bagofwords.bridge.grid import Cell, Grid, written
+from orangecontrib.bagofwords.files.grid_formats import as_html, as_latex, as_markdown, as_tabbed
+
+FORMATS = {"Copy": as_tabbed, "Copy as Markdown": as_markdown, "Copy as LaTeX": as_latex}
+MOST_COPIED_CELLS = 50_000
+_ROOT = QModelIndex()
+_RIGHT, _WRONG, _GREY = QColor(0, 114, 178, 60), QColor(213, 94, 0, 110), QColor("#888")
+
+
+class GridModel(QAbstractTableModel):
+    """Reads the sparse matrix only for the cells on screen."""
+
+    grid: Grid | None = None
+    #: In practice: what the student has typed. None shows the values.
+    answers: dict[Cell, str] | None = None
+
+    def show_grid(self, grid: Grid | None, answers: dict[Cell, str] | None) -> None:
+        self.beginResetModel()
+        self.grid, self.answers = grid, answers
+        self.verdicts: dict[Cell, bool] = {}
+        self.endResetModel()
+
+    def check(self) -> None:
+        if (grid := self.grid) and self.answers is not None:
+            self.verdicts = {cell: grid.is_right(cell, text) for cell, text in self.answers.items()}
+            last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+            self.dataChanged.emit(self.index(0, 0), last)
+
+    def rowCount(self, parent: QModelIndex = _ROOT) -> int:
+        return self.grid.shape[0] if self.grid and not parent.isValid() else 0
+
+    def columnCount(self, parent: QModelIndex = _ROOT) -> int:
+        return self.grid.shape[1] if self.grid and not parent.isValid() else 0
+
+    def headerData(self, section: int, orientation: Any, role: int = Qt.DisplayRole) -> Any:
+        is_row = orientation == Qt.Vertical
+        if role != Qt.DisplayRole or not self.grid or section >= self.grid.shape[not is_row]:
+            return None
+        return self.grid.name(section) if is_row else self.grid.term(section)
+
+    def flags(self, index: QModelIndex) -> Any:
+        flags = super().flags(index)
+        return flags if self.answers is None else flags | Qt.ItemIsEditable
+
+    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        cell = index.row(), index.column()
+        if role == Qt.TextAlignmentRole:
+            return Qt.AlignCenter
+        if self.grid is None or not index.isValid():
+            return None
+        if self.answers is None:
+            if role == Qt.ForegroundRole and not self.grid.value(*cell):
+                return _GREY
+            return written(self.grid.value(*cell)) if role == Qt.DisplayRole else None
+        answer, verdict = self.answers.get(cell, ""), self.verdicts.get(cell)
+        sign, colour = {None: ("", None), True: (" ✓", _RIGHT), False: (" ✗", _WRONG)}[verdict]
+        roles = {Qt.EditRole: answer, Qt.DisplayRole: answer + sign, Qt.BackgroundRole: colour}
+        return roles.get(role)
+
+    def setData(self, index: QModelIndex, value: Any, role: int = Qt.EditRole) -> bool:
+        if self.answers is None:
+            return False
+        cell = index.row(), index.column()
+        self.verdicts.pop(cell, None)
+        self.answers[cell] = value.strip()
+        if not value.strip():
+            del self.answers[cell]
+        self.dataChanged.emit(index, index)
+        return True
+
+
+class GridView(QTableView):
+    copy_asked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(selectionMode=QTableView.SingleSelection, wordWrap=False)
+        self.setModel(GridModel(self))
+        self.model().show_grid(None, None)
+        self.setCornerButtonEnabled(False)
+        self.setEditTriggers(QTableView.AllEditTriggers)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)
+
+    def fit_text(self) -> None:
+        metrics, grid = self.fontMetrics(), self.model().grid
+        is_whole = grid is None or grid.stage in ("counts", "df")
+        width = metrics.horizontalAdvance("00 ✓ " if is_whole else "0.000 ✓")
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 10)
+        self.horizontalHeader().setDefaultSectionSize(metrics.horizontalAdvance("n" * 10))
+        for column in range(min(self.model().columnCount(), 500)):
+            self.setColumnWidth(
+                column, max(width, metrics.horizontalAdvance(grid.term(column)) + 20)
+            )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.Copy):
+            self.copy_asked.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self, form: str) -> str:
+        """Puts the grid on the clipboard, and says how that went."""
+        if (grid := self.model().grid) is None:
+            return "There is nothing to copy."
+        if grid.shape[0] * grid.shape[1] > MOST_COPIED_CELLS:
+            return f"Not copied: the limit is {MOST_COPIED_CELLS:,} cells. Use Save Data."
+        content, rows = QMimeData(), grid.rows()
+        content.setText(FORMATS[form](rows))
+        if FORMATS[form] is as_tabbed:
+            content.setHtml(f"<meta charset='utf-8'>{as_html(rows)}")
+        QApplication.clipboard().setMimeData(content)
+        return "Copied."

@@ -1,0 +1,274 @@
+"""The Vector Table widget."""
+
+from functools import partial
+from html import escape
+from typing import Any
+
+from AnyQt.QtCore import QSize
+from AnyQt.QtGui import QTextDocument
+from AnyQt.QtPrintSupport import QPrintDialog, QPrinter
+from AnyQt.QtWidgets import QLabel, QPushButton, QWidget
+from Orange.data import Table
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.widgetpreview import WidgetPreview
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.bridge.description import stop_languages
+from orangecontrib.bagofwords.bridge.grid import LOGARITHMS, STAGES, Cell
+from orangecontrib.bagofwords.bridge.teaching import SHOWN_TOKENS, Lesson, Question, Teacher
+from orangecontrib.bagofwords.widgets import lesson_pages as pages
+from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.controls import (
+    Check,
+    Choice,
+    Lines,
+    Number,
+    Tabs,
+    add_box,
+    bind,
+    column,
+    plain_label,
+    row,
+    set_text_size,
+    split,
+)
+from orangecontrib.bagofwords.widgets.grid_view import FORMATS, GridView
+from orangecontrib.bagofwords.widgets.highlighting import MarkedText
+
+TOKENS, DICTIONARY, VECTOR, GRID, ALL = range(5)
+
+
+class OWVectorTable(BackgroundMixin, OWWidget):
+    name = "Vector Table"
+    description = "Turn a few documents into vectors, step by step, and practise it."
+    icon = "icons/VectorTable.svg"
+    priority = 80
+    keywords = "vector table, lesson, teach, exercise, steps, tf-idf, dictionary"
+
+    class Inputs:
+        corpus = Input("Corpus", Table)
+
+    class Outputs:
+        corpus = Output("Corpus", Corpus, default=True)
+        table = Output("Table", Table, dynamic=False)
+
+    settings_version = 1
+    typed = Setting("The owl sees a mouse.\nA mouse sees the barn, the owl.", schema_only=True)
+    lowercase = Setting(True, schema_only=True)
+    stop_language = Setting(None, schema_only=True)
+    stage = Setting("counts", schema_only=True)
+    logarithm = Setting("ln")
+    tab = Setting(ALL, schema_only=True)
+    practice = Setting(False, schema_only=True)
+    #: What the student has typed, and the identity of the lesson that it is for.
+    answers = Setting({}, schema_only=True)
+    answered = Setting("", schema_only=True)
+    text_size = Setting(12)
+
+    class Error(OWWidget.Error):
+        failed = Msg("{}")
+
+    class Warning(OWWidget.Warning):
+        result = Msg("{}")
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        BackgroundMixin.__init__(self)
+        self.teacher = Teacher(None)
+        self.shown: Lesson | None = None
+        self._add_controls()
+        self._add_steps()
+        self.on_size_changed()
+        self.ask()
+
+    def _add_controls(self) -> None:
+        def bound(name: str, control: Any, on_edit: Any = None) -> Any:
+            bind(self, name, control, on_edit or self.ask)
+            return control
+
+        self.editor = bound("typed", Lines("One document a line…"))
+        self.editor.setMinimumWidth(300)
+        self.documents_box = add_box(self.controlArea, "Documents", self.editor)
+        add_box(
+            self.controlArea,
+            "Options",
+            bound("lowercase", Check("Lower case", "“The” and “the” are one word.")),
+            ("Drop stop words:", bound("stop_language", Choice(stop_languages()))),
+            ("Go as far as:", bound("stage", Choice(STAGES))),
+            ("Logarithm:", bound("logarithm", Choice(LOGARITHMS))),
+            ("Text size:", bound("text_size", Number(8, 40), self.on_size_changed)),
+        )
+        practice = Check("Hide the numbers", "Fill in the table, then have it checked.")
+        self.check_button = QPushButton("Check", autoDefault=False, clicked=self.check)
+        printing = QPushButton("Print Exercise…", autoDefault=False, clicked=self.choose_printer)
+        bound("practice", practice, self.draw)
+        add_box(self.controlArea, "Practice", practice, self.check_button, printing)
+
+    def _add_steps(self) -> None:
+        self.tokens, self.dictionary, self.vector, self.working, self.together = (
+            MarkedText() for _ in range(5)
+        )
+        self.document, self.n_read = Number(1, 1), Number(0, 0)
+        self.next_button = QPushButton("Next Word", autoDefault=False, clicked=self.n_read.stepUp)
+        self.grid, self.copied = GridView(), plain_label()
+        stepping, self.copying = QWidget(), QWidget()
+        labels = QLabel("Document:"), QLabel("Words read:")
+        parts = labels[0], self.document, labels[1], self.n_read, self.next_button
+        row(*parts, parent=stepping).addStretch()
+        buttons = [QPushButton(form, autoDefault=False) for form in FORMATS]
+        for button, form in zip(buttons, FORMATS, strict=True):
+            button.clicked.connect(partial(self.copy, form))
+        row(*buttons, self.copied, parent=self.copying).setStretchFactor(self.copied, 1)
+        grid_page = column(self.copying, split(self.grid, self.working, [3, 2], True))
+        steps = self.tokens, self.dictionary, column(stepping, self.vector), grid_page
+        self.tabs = Tabs(dict(zip(pages.STEPS, steps, strict=True)) | {"All Steps": self.together})
+        self.mainArea.layout().addWidget(self.tabs)
+        bind(self, "tab", self.tabs, self.draw_page)
+        self.document.edited.connect(self.on_document_changed)
+        self.n_read.edited.connect(self.draw_page)
+        self.grid.selectionModel().currentChanged.connect(self.draw_page)
+        self.grid.copy_asked.connect(self.copy_to_clipboard)
+
+    def sizeHint(self) -> QSize:
+        return QSize(1100, 660)
+
+    @Inputs.corpus
+    def set_corpus(self, corpus: Table | None) -> None:
+        self.teacher = Teacher(corpus)
+        self.editor.setEnabled(corpus is None)
+        self.documents_box.setTitle("Documents" if corpus is None else "Documents: from the input")
+        self.ask()
+
+    def ask(self) -> None:
+        self.controls.logarithm.setEnabled(self.stage not in ("counts", "df"))
+        options = self.lowercase, self.stop_language, self.stage, self.logarithm
+        self.run_in_background(partial(self.teacher.teach, Question(self.typed, *options)))
+
+    def on_done(self, result: Lesson) -> None:
+        self.show_result(result, None)
+
+    def on_failed(self, message: str) -> None:
+        self.show_result(None, message)
+
+    def show_result(self, result: Lesson | None, error: str | None) -> None:
+        before, self.shown = self.shown, result
+        self.show_messages(error, result.warnings if result else ())
+        locks = result.built.request.locks() if result else {}
+        self.controls.lowercase.setEnabled(locks.get("lowercase") is None)
+        self.draw()
+        if not (before and result and before.built is result.built):
+            self.Outputs.corpus.send(result.built.corpus if result else None)
+        self.Outputs.table.send(result.table if result else None)
+
+    def draw(self) -> None:
+        lesson = self.shown
+        if lesson and self.practice and self.answered != (exercise := lesson.identity()):
+            self.answers, self.answered = {}, exercise
+        self.grid.model().show_grid(lesson and lesson.grid, self.answers if self.practice else None)
+        self.grid.fit_text()
+        self.copied.clear()
+        self.copying.setVisible(not self.practice)
+        self.check_button.setEnabled(self.practice)
+        if self.practice:
+            self.tab = GRID
+        for tab in (VECTOR, ALL):
+            self.tabs.setTabEnabled(tab, not self.practice)
+        if lesson:
+            self.document.setMaximum(len(lesson.tokens))
+        self.on_document_changed()
+
+    def on_document_changed(self) -> None:
+        if self.shown:
+            n_tokens = len(self.shown.tokens[self.row()])
+            self.n_read.setRange(0, min(n_tokens, SHOWN_TOKENS))
+            self.n_read.setValue(0)
+        self.draw_page()
+
+    def row(self) -> int:
+        assert self.shown is not None
+        return min(int(self.document.value()), len(self.shown.tokens)) - 1
+
+    def draw_page(self) -> None:
+        view = (self.tokens, self.dictionary, self.vector, self.working, self.together)[self.tab]
+        view.show_html(self.page(self.shown) if self.shown else "")
+        self.next_button.setEnabled(self.n_read.value() < self.n_read.maximum())
+
+    def page(self, lesson: Lesson) -> str:
+        if self.tab == TOKENS:
+            return pages.tokens_page(lesson)
+        if self.tab == DICTIONARY:
+            return pages.dictionary_page(lesson)
+        if self.tab == VECTOR:
+            n_tokens = len(lesson.tokens[self.row()])
+            return pages.vector_page(lesson, self.row(), min(int(self.n_read.value()), n_tokens))
+        if self.tab == ALL:
+            return pages.all_steps(lesson, self.row())
+        index, model = self.grid.currentIndex(), self.grid.model()
+        cell: Cell = index.row(), index.column()
+        is_chosen = index.isValid() and model.grid is lesson.grid
+        if is_chosen and (not self.practice or cell in model.verdicts):
+            return self.score() + pages.cell_page(lesson, *cell)
+        if not self.practice:
+            return pages.meaning(lesson.grid) + "<p>Click a cell to see where it comes from.</p>"
+        text = escape(lesson.excerpt(cell[0])) if is_chosen and cell[0] < len(lesson.texts) else ""
+        return f"{self.score()}{pages.task(lesson.grid)}<p><b>{text}</b></p>"
+
+    def score(self) -> str:
+        model = self.grid.model()
+        if not model.verdicts:
+            return ""
+        n_cells, n_right = model.rowCount() * model.columnCount(), sum(model.verdicts.values())
+        n_wrong = len(model.verdicts) - n_right
+        rest = f"{n_wrong:,} wrong, {n_cells - n_right - n_wrong:,} to do."
+        return f"<p><b>{n_right:,} of {n_cells:,} right.</b> {rest * (n_right < n_cells)}</p>"
+
+    def check(self) -> None:
+        if editor := self.grid.indexWidget(self.grid.currentIndex()):
+            self.grid.commitData(editor)
+            self.grid.closeEditor(editor, self.grid.itemDelegate().NoHint)
+        self.grid.model().check()
+        self.tab = GRID
+        self.draw_page()
+
+    def on_size_changed(self) -> None:
+        views = self.tokens, self.dictionary, self.vector, self.working, self.together
+        headers = self.grid.horizontalHeader(), self.grid.verticalHeader()
+        set_text_size(self.text_size, self.editor, self.grid, *headers, *views)
+        self.grid.fit_text()
+
+    def copy(self, form: str, _checked: bool = False) -> None:
+        if not self.practice:
+            self.copied.setText(self.grid.copy(form))
+
+    def copy_to_clipboard(self) -> None:
+        self.copy("Copy")
+
+    def choose_printer(self) -> None:
+        printer = QPrinter()
+        if self.shown and QPrintDialog(printer, self).exec():
+            self.print_exercise(printer)
+
+    def print_exercise(self, printer: QPrinter) -> None:
+        if self.shown:
+            document = QTextDocument()
+            document.setHtml(pages.exercise(self.shown))
+            document.print(printer)
+
+    def send_report(self) -> None:
+        if (lesson := self.shown) is None:
+            self.report_paragraph("No documents.")
+            return
+        lowercase = "as in Preprocess Text" if not self.controls.lowercase.isEnabled() else None
+        items = [
+            ("Lower case", lowercase or ("yes" if self.lowercase else "no")),
+            ("Stop words dropped", stop_languages()[self.stop_language]),
+        ]
+        self.report_texts(items, lesson.warnings)
+        self.report_raw(
+            pages.exercise(lesson) if self.practice else pages.all_steps(lesson, self.row())
+        )
+
+
+if __name__ == "__main__":
+    WidgetPreview(OWVectorTable).run()

@@ -1,0 +1,57 @@
+import pytest
+
+from orangecontrib.bagofwords import BagError
+from orangecontrib.bagofwords.bridge.text_pair import Pairing, Question
+from orangecontrib.bagofwords.core.counts import no_progress
+from orangecontrib.bagofwords.files import text_files
+
+
+def positions(path):
+    question = Question(("owl café mouse word", ""), "file", file=str(path))
+    pair, _ = Pairing().compare(question, no_progress)
+    return pair.dictionary.size, [at for _, at in pair.vectors[0].entries]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "owl\ncafé\nmouse",
+        "\n  Owl \r\n\r\nCAFÉ\r\nmouse\r\nowl\r\n",
+        "owl,café,mouse",
+        "owl; café; mouse;",
+        '# my list\n"owl"\n"café"\n"mouse"',
+        "1. owl\n2. café\n3. mouse",
+        "owl\t12\ncafé\t7\nmouse\t3",
+        "Words\nowl\ncafé\nmouse",
+        "Animals and places;;\n;;\nNo;Word;Kind\n1;owl;bird\n2;café;place\n3;mouse;rodent",
+        'sep=,\n"Kind","Term"\n"bird, wild","owl"\n"place","café"\n"rodent","mouse"',
+    ],
+)
+def test_lists_as_people_save_them(tmp_path, content, encoding):
+    (tmp_path / "list.txt").write_text(content, encoding=encoding, newline="")
+    assert positions(tmp_path / "list.txt") == (3, [1, 2, 3, None])
+
+
+@pytest.mark.parametrize("content", ["owl\nword\nmouse", "owl, word, mouse"])
+def test_the_word_word_is_not_always_a_heading(tmp_path, content):
+    (tmp_path / "list.txt").write_text(content)
+    assert positions(tmp_path / "list.txt") == (3, [1, None, 3, 2])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "No such file"),
+        (b"", "no words"),
+        (b"PK\x03\x04" + bytes(range(256)), "not text"),
+        (b"owl\n" * 500_000, "limit is 1 MB"),
+    ],
+    ids=["absent", "empty", "binary", "large"],
+)
+def test_an_unusable_file_is_named_with_the_cause(tmp_path, monkeypatch, content, cause):
+    monkeypatch.setattr(text_files, "MOST_LIST_MEGABYTES", 1)
+    if content is not None:
+        (tmp_path / "list.txt").write_bytes(content)
+    with pytest.raises(BagError, match=f"“list.txt” cannot be used: .*{cause}"):
+        positions(tmp_path / "list.txt")
