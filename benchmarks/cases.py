@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from AnyQt.QtCore import Qt
+from AnyQt.QtCore import QEventLoop, Qt
+from AnyQt.QtWidgets import QApplication
 from Orange.classification import LogisticRegressionLearner, NaiveBayesLearner, SVMLearner
 from Orange.evaluation import CrossValidation
 from orangecontrib.text import Corpus
@@ -32,6 +33,7 @@ from orangecontrib.bagofwords.bridge.importing import import_papers
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.bagofwords.core.counts import no_progress
+from orangecontrib.bagofwords.files.english import english_words
 from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView
 from scripts.canvas import EXAMPLES, Workflow, pause
 
@@ -197,6 +199,30 @@ def neighbours(ours: bool) -> Work:
     )
 
 
+def type_into(widget: str, _ours: bool) -> Work:
+    """The slowest of 20 key presses, until the result is drawn and sent."""
+    flow = Workflow()
+    shown = flow.add(widget)
+    flow.run()
+    shown.show()
+    pause(200)
+    editor = shown.editor if widget == "Vector Table" else shown.editors[0]
+
+    def press(key: str) -> float:
+        start = time.perf_counter()
+        editor.insertPlainText(key)
+        while shown.task is not None:
+            QApplication.processEvents(QEventLoop.WaitForMoreEvents)
+        shown.repaint()
+        return time.perf_counter() - start
+
+    return lambda: max(map(press, "the old barn owl and"))
+
+
+def load_dictionary(_ours: bool) -> Work:
+    return english_words.__wrapped__
+
+
 def analyse(widget: str, name: str, _ours: bool) -> Work:
     flow = Workflow()
     flow.add("Corpus", recent_files=[f"{name}.tab"])
@@ -293,5 +319,10 @@ CASES = [
         for widget in ("Term Explorer", "Similar Documents", "Document Projection")
         for name in (BOOKS, NEWS)
     ),
+    *(
+        Case("Teaching", "", f"slowest key press in {widget}", partial(type_into, widget))
+        for widget in ("Vector Table", "Compare Texts")
+    ),
+    Case("Teaching", "", "loading the English dictionary", load_dictionary),
     Case("Vocabulary table", "", "slowest sort or search, over 2 million terms", million_terms),
 ]

@@ -11,6 +11,7 @@ from pathlib import Path
 if __name__ == "__main__":
     import tests.conftest  # noqa: F401 - prepares Orange
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from Orange.classification import NaiveBayesLearner
@@ -51,6 +52,17 @@ def results(folder):
         assert flow.messages() == {}
         found["workflow's bag"] = flow.output("Bag of Words", "Corpus").X
         found["workflow's evidence"] = flow.output("Word Evidence", "Evidence").X
+        for title, channel in {
+            "Term Explorer": "Terms",
+            "Similar Documents": "Pairs",
+            "Document Projection": "Loadings",
+            "Vector Table": "Table",
+            "Compare Texts": "Comparison",
+        }.items():
+            found[title] = flow.output(title, channel).X
+        found["Import Papers"] = np.array(
+            [[*map(len, flow.output("Import Papers", "Corpus").documents)]]
+        )
     return {name: dense(matrix).tolist() for name, matrix in found.items()}
 
 
@@ -63,7 +75,8 @@ def test_stored_files_give_the_results_that_they_gave(version):
 
 
 def store(folder):
-    folder.mkdir()
+    (folder / "papers").mkdir(parents=True)
+    (folder / "papers" / "owls.txt").write_text("Owls hunt at mid-\nnight: www.example.org")
     steps = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer(), FrequencyFilter(2)
     corpus = bag(preprocess(make_corpus(), *steps), df="idf", ngram_range=(1, 2), max_df="90%")
     sized = make_corpus([*PETS[:3], NEW[0]]).add_column(ContinuousVariable("Size"), range(4))
@@ -82,6 +95,15 @@ def store(folder):
         flow.chain("Corpus", "Bag of Words", "Text Classifier")
         flow.link("Text Classifier:Model", "Word Evidence")
         flow.link("Corpus", "Word Evidence")
+        flow.add("Term Explorer", selected=["system"], group=("Category", "graphs"))
+        flow.add("Similar Documents", view=2, typed="graph", scoring="bm25")
+        flow.add("Document Projection", method="lsa", n_components=3)
+        for title in ("Term Explorer", "Similar Documents", "Document Projection"):
+            flow.link("Bag of Words", title)
+        flow.add("Import Papers", relative_folder="papers", drop_urls=False)
+        flow.add("Vector Table", typed="a b a\nb c", stage="tf_idf", logarithm="log", practice=True)
+        flow.add("Compare Texts", typed=("owl owl", "an owl"), counts=True, word_pairs=True)
+        flow.run()
         flow.save(folder / "workflow.ows")
     (folder / "results.json").write_text(json.dumps(results(folder)))
 
