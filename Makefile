@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: setup demo test lint benchmark screenshots
+.PHONY: setup demo test test-oldest lint benchmark screenshots
 
 setup: .venv/installed
 
@@ -17,6 +17,11 @@ demo: setup
 
 test: setup
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
+
+test-oldest: setup
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-oldest
+	$(BIN)/uv pip install --quiet --python .venv-oldest --editable '.[dev]' -r scripts/oldest.txt
+	.venv-oldest/bin/python -m pytest -q -n auto --maxprocesses 4
 
 lint: setup
 	$(BIN)/ruff check .

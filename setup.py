@@ -36,7 +36,7 @@ setup(
         f"{PACKAGE}.widgets.icons": ["*.svg"],
         f"{PACKAGE}.tutorials": ["*.ows", "*.csv", "papers/*/*.pdf"],
     },
-    # No minimum is above what Orange's installers ship, so installing upgrades none of that.
+    # Installing must not upgrade the compiled libraries that Orange's installers ship.
     install_requires=[
         "Orange3>=3.40",
         "Orange3-Text>=1.16.3",

@@ -15,6 +15,7 @@ from orangecanvas import config
 from orangecanvas.registry import WidgetRegistry
 from orangecanvas.scheme import SchemeNode
 from orangecanvas.scheme.link import compatible_channels
+from orangecanvas.scheme.readwrite import PickleFallback
 from orangecanvas.utils import name_lookup
 from orangewidget.tests.base import WidgetTest
 from orangewidget.utils.signals import LazyValue
@@ -51,7 +52,9 @@ class Workflow:
         if path:
             self.scheme.set_runtime_env("basedir", str(path.parent))
             with path.open("rb") as stream:
-                self.scheme.load_from(stream, registry=registry())
+                self.scheme.load_from(
+                    stream, registry=registry(), pickle_fallback=PickleFallback.RESTRICTED
+                )
             for node in self.scheme.nodes:
                 self.scheme.widget_for_node(node)
 

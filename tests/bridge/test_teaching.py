@@ -40,6 +40,12 @@ def test_every_stage_is_the_textbooks_arithmetic(texts, logarithm):
             assert not at.is_right(cell, str(expected[cell] + 1))
 
 
+def test_working_with_two_decimals_throughout_is_right():
+    grid = lesson(["a b", "a b", "a", "c"], stage="normalized", logarithm="log").grid
+    # By hand: weights 0.12 and 0.30, length 0.32. Exactly: 0.924.
+    assert [grid.is_right((0, 1), answer) for answer in ("0.94", "0.92", "0.9")] == [1, 1, 0]
+
+
 def test_the_arithmetic_of_a_cell():
     grid = lesson(["owl owl cat", "barn", "barn"], stage="normalized", logarithm="log").grid
     assert grid.arithmetic(0, 0) == [

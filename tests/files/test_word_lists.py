@@ -23,6 +23,7 @@ def positions(path):
         '# my list\n"owl"\n"café"\n"mouse"',
         "1. owl\n2. café\n3. mouse",
         "owl\t12\ncafé\t7\nmouse\t3",
+        "3\nowl/SM\ncafé\nmouse/M",
         "Words\nowl\ncafé\nmouse",
         "Animals and places;;\n;;\nNo;Word;Kind\n1;owl;bird\n2;café;place\n3;mouse;rodent",
         'sep=,\n"Kind","Term"\n"bird, wild","owl"\n"place","café"\n"rodent","mouse"',
@@ -45,9 +46,10 @@ def test_the_word_word_is_not_always_a_heading(tmp_path, content):
         (None, "No such file"),
         (b"", "no words"),
         (b"PK\x03\x04" + bytes(range(256)), "not text"),
+        (b"{\\rtf1 owl}", "rich text"),
         (b"owl\n" * 500_000, "limit is 1 MB"),
     ],
-    ids=["absent", "empty", "binary", "large"],
+    ids=["absent", "empty", "binary", "rich", "large"],
 )
 def test_an_unusable_file_is_named_with_the_cause(tmp_path, monkeypatch, content, cause):
     monkeypatch.setattr(text_files, "MOST_LIST_MEGABYTES", 1)

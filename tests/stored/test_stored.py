@@ -100,10 +100,12 @@ def store(folder):
         flow.add("Document Projection", method="lsa", n_components=3)
         for title in ("Term Explorer", "Similar Documents", "Document Projection"):
             flow.link("Bag of Words", title)
-        flow.add("Import Papers", relative_folder="papers", drop_urls=False)
+        flow.scheme.set_runtime_env("basedir", str(folder))
+        importing = flow.add("Import Papers", relative_folder="papers", drop_urls=False)
         flow.add("Vector Table", typed="a b a\nb c", stage="tf_idf", logarithm="log", practice=True)
         flow.add("Compare Texts", typed=("owl owl", "an owl"), counts=True, word_pairs=True)
         flow.run()
+        importing.folder = ""  # as if it had been saved on another computer
         flow.save(folder / "workflow.ows")
     (folder / "results.json").write_text(json.dumps(results(folder)))
 

@@ -85,6 +85,22 @@ class TestOWVectorTable(base.BackgroundWidgetTest):
         self.widget.editor.setPlainText("other words")
         self.finish()
         assert self.model.index(0, 1).data() == ""
+        self.widget.editor.setPlainText("the owl sees a mouse\na mouse sees the barn the owl")
+        self.finish()
+        assert self.model.index(0, 1).data() == "7"
+
+    def test_answers_are_typed_as_in_a_spreadsheet_and_a_visit_keeps_their_marks(self):
+        self.widget.controls.practice.click()
+        self.widget.show()
+        grid = self.widget.grid
+        grid.setCurrentIndex(self.model.index(0, 4))
+        for key in (Qt.Key_1, Qt.Key_Return, Qt.Key_0, Qt.Key_Right, Qt.Key_1, Qt.Key_2):
+            QTest.keyClick(grid.indexWidget(grid.currentIndex()), key)
+        assert self.model.answers == {(0, 4): "1", (0, 5): "0", (1, 0): "12"}
+        self.widget.check_button.click()
+        for column in (4, 5, 3):
+            grid.setCurrentIndex(self.model.index(0, column))
+        assert "2 of 12 right. 1 wrong" in self.widget.working.toPlainText()
 
     def test_the_exercise_and_its_answer_print_on_pages_of_their_own(self):
         path = Path(self.enterContext(tempfile.TemporaryDirectory()), "exercise.pdf")
@@ -107,7 +123,7 @@ class TestOWVectorTable(base.BackgroundWidgetTest):
         assert self.output("Table") is None and issparse(self.output().X)
         assert "no Table output" in str(self.widget.Warning.result)
         assert self.model.index(39, 120).data() == "1"
-        assert "first 30 of 40 documents" in self.report()
+        assert "first 10 of 40 documents" in self.report()
 
     def test_odd_corpora_on_every_tab_and_stage(self):
         self.widget.controls.stage.show_value("normalized")
@@ -142,6 +158,7 @@ class TestOWCompareTexts(base.BackgroundWidgetTest):
     def test_case_punctuation_and_unknown_words_do_not_matter(self):
         assert "100.0%" in self.page("Red-hot CAFÉ, qqzx!", "red hot cafe")
         assert 'line-through">qqzx<' in self.widget.page.html
+        assert "Similarity: 0.0%" in self.page("John's cat", "it’s dog")
         assert "no similarity to compute" in self.page("qqzx", "cat")
 
     def test_markup_stays_text(self):

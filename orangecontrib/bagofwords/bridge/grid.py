@@ -96,9 +96,15 @@ class Grid:
             given, value = float(answer.replace(",", ".")), self.value(*cell)
         except ValueError:
             return False
-        is_product = self.stage == "tf_idf" and cell[0] < len(self.titles)
-        margin = 0.005 * self.counts[cell] if is_product else 0.01
-        return abs(given - value) <= (0 if value == round(value) else margin) + 1e-9
+        if value == round(value):
+            return given == value
+        ways = [value]
+        if self.matrix is not self.counts and cell[0] < len(self.titles):
+            counts = self.counts[cell[0]]
+            length = round(math.hypot(*counts.data * self.idf[counts.indices].round(2)), 2)
+            weight = self.counts[cell] * self.idf[cell[1]].round(2)
+            ways.append(weight / length if self.stage == "normalized" and length else weight)
+        return any(abs(given - way) < 0.01 for way in ways)
 
     def arithmetic(self, row: int, column: int) -> list[str]:
         n, word, d = len(self.titles), f"“{self.term(column)}”", int(self.documents[column])

@@ -47,7 +47,7 @@ class Lesson:
     def identity(self) -> str:
         """Equal for two lessons with the same table to fill in."""
         grid = self.grid
-        parts = grid.terms[:1000].tolist(), grid.shape, grid.matrix.indices[:1000].tolist()
+        parts = grid.terms[:1000].tolist(), grid.matrix.shape, grid.matrix.indices[:1000].tolist()
         return sha256(repr((parts, grid.matrix.data[:1000].round(6).tolist())).encode()).hexdigest()
 
     def columns_of(self, tokens: list[str]) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -31,7 +32,8 @@ DICTIONARIES = {
     "file": "A file of words",
 }
 MOST_CHARACTERS = 500_000
-_APOSTROPHES = str.maketrans("'’", "  ")
+#: With the endings that are no words: "John's" is "John", and "can't" is "cant".
+_APOSTROPHE = re.compile(r"(?i)(?<=\w)['’](?:(?:s|d|m|ll|re|ve)\b)?")
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ class Pairing:
         texts, rules = list(question.texts), WordRules()
         _check_lengths(texts)
         if question.dictionary == "english":  # its words have nothing but the letters a to z
-            texts = [text.translate(_APOSTROPHES) for text in texts]
+            texts = [_APOSTROPHE.sub("", text) for text in texts]
             rules = WordRules(split_hyphens=True, strip_accents=True)
         dictionary = self._dictionary(question)
         first, second = (_vector(w, dictionary, question) for w in rules.words(texts).to_lists())
@@ -167,8 +169,10 @@ def _check_lengths(texts: Sequence[str]) -> None:
 
 def _from_file(path: Path) -> Dictionary:
     # Commas and semicolons separate; numbers are ranks or counts beside the words.
-    entries = [line.replace(",", " ").replace(";", " ") for line in read_word_list(path)]
-    if not (dictionary := Dictionary.of(entries, drop_numbers=True)).size:
+    lines, heading = read_word_list(path)
+    entries = [line.replace(",", " ").replace(";", " ") for line in lines]
+    notes = [f"Only the words under the heading “{heading}” are read."] if heading else []
+    if not (dictionary := Dictionary.of(entries, True, *notes)).size:
         raise BagError("it has no words")
     return dictionary
 

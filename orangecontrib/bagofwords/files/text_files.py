@@ -9,7 +9,7 @@ import chardet
 from orangecontrib.bagofwords.core.errors import BagError
 
 MOST_LIST_MEGABYTES = 20
-_USUAL_HEADINGS = ("word", "term", "keyword", "token", "phrase", "vocabulary")
+_USUAL_HEADINGS = ("word", "term", "keyword", "token", "phrase", "vocabulary", "lemma")
 
 
 def read_lines(path: Path) -> list[str]:
@@ -25,11 +25,13 @@ def heads_words(heading: str) -> bool:
     return heading.strip().lower().removesuffix("s") in _USUAL_HEADINGS
 
 
-def read_word_list(path: Path) -> list[str]:
-    """The column under a heading such as "Words", or else every line that is no comment."""
+def read_word_list(path: Path) -> tuple[list[str], str | None]:
+    """The entries, and the heading such as "Words" if only the column under it was taken."""
     if (megabytes := path.stat().st_size / 1e6) > MOST_LIST_MEGABYTES:
         raise BagError(f"it has {megabytes:,.0f} MB; the limit is {MOST_LIST_MEGABYTES} MB")
     lines = [line for line in read_lines(path) if line.strip(" ,;\t") and line.lstrip()[0] != "#"]
+    if lines and lines[0].startswith("{\\rtf"):
+        raise BagError("it is rich text (RTF); save it as plain text")
     for number, line in enumerate(lines[:5]):
         separator = max(",;\t", key=line.count)
         cells = [cell.strip('" ') for cell in line.split(separator)]
@@ -37,9 +39,10 @@ def read_word_list(path: Path) -> list[str]:
         # A word among others on the only line is no heading, nor one below other single words.
         if column is not None and lines[number + 1 :]:
             if len(cells) == 1:
-                return lines[number + 1 :]
+                return lines[number + 1 :], cells[0]
             rows = csv.reader(lines[number + 1 :], delimiter=separator, skipinitialspace=True)
-            return [row[column] for row in rows if len(row) > column]
+            return [row[column] for row in rows if len(row) > column], cells[column]
         if not re.search(r"\w[ :=]+[\w,;]", line):  # it is no title either
             break
-    return lines
+    # A spelling dictionary has flags after its words: "cat/SM".
+    return [re.sub(r"(?<=[a-z])/[A-Z]+$", "", line) for line in lines], None

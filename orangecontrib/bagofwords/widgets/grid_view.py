@@ -2,9 +2,16 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QAbstractTableModel, QMimeData, QModelIndex, Qt, Signal
+from AnyQt.QtCore import QAbstractTableModel, QEvent, QMimeData, QModelIndex, Qt, Signal
 from AnyQt.QtGui import QColor, QKeyEvent, QKeySequence
-from AnyQt.QtWidgets import QApplication, QHeaderView, QTableView
+from AnyQt.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
 
 from orangecontrib.bagofwords.bridge.grid import Cell, Grid, written
 from orangecontrib.bagofwords.files.grid_formats import as_html, as_latex, as_markdown, as_tabbed
@@ -30,7 +37,11 @@ class GridModel(QAbstractTableModel):
 
     def check(self) -> None:
         if (grid := self.grid) and self.answers is not None:
-            self.verdicts = {cell: grid.is_right(cell, text) for cell, text in self.answers.items()}
+            self.verdicts = {
+                cell: grid.is_right(cell, text)
+                for cell, text in self.answers.items()
+                if cell[0] < grid.shape[0]
+            }
             last = self.index(self.rowCount() - 1, self.columnCount() - 1)
             self.dataChanged.emit(self.index(0, 0), last)
 
@@ -69,12 +80,37 @@ class GridModel(QAbstractTableModel):
         if self.answers is None:
             return False
         cell = index.row(), index.column()
+        if value.strip() == self.answers.get(cell, ""):
+            return True
         self.verdicts.pop(cell, None)
         self.answers[cell] = value.strip()
         if not value.strip():
             del self.answers[cell]
         self.dataChanged.emit(index, index)
         return True
+
+
+class _Answering(QStyledItemDelegate):
+    """Stores each key press at once. Enter and the arrows move on, as in a spreadsheet."""
+
+    def createEditor(self, parent: QWidget, _option: Any, _index: QModelIndex) -> QLineEdit:
+        editor = QLineEdit(parent, alignment=Qt.AlignCenter, frame=False, maxLength=12)
+        editor.textEdited.connect(lambda: self.commitData.emit(editor))
+        return editor
+
+    def setEditorData(self, editor: QLineEdit, index: QModelIndex) -> None:
+        if not editor.isModified():
+            editor.setText(index.data(Qt.EditRole))
+
+    def eventFilter(self, editor: QLineEdit, event: QEvent) -> bool:
+        if event.type() == QEvent.KeyPress:
+            forward = event.key() in (Qt.Key_Return, Qt.Key_Enter, Qt.Key_Right)
+            if forward or event.key() == Qt.Key_Left:
+                self.closeEditor.emit(
+                    editor, self.EditNextItem if forward else self.EditPreviousItem
+                )
+                return True
+        return super().eventFilter(editor, event)
 
 
 class GridView(QTableView):
@@ -84,6 +120,8 @@ class GridView(QTableView):
         super().__init__(selectionMode=QTableView.SingleSelection, wordWrap=False)
         self.setModel(GridModel(self))
         self.model().show_grid(None, None)
+        self.setItemDelegate(_Answering(self))
+        self.verticalHeader().setMaximumWidth(320)
         self.setCornerButtonEnabled(False)
         self.setEditTriggers(QTableView.AllEditTriggers)
         self.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)

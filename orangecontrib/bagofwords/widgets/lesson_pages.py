@@ -57,6 +57,8 @@ def vector_page(lesson: Lesson, row: int, n_read: int | None = None) -> str:
         now, word = counts[columns[-1]], escape(grid.term(columns[-1]))
         adding = f"“{word}” is word {columns[-1] + 1} of the dictionary: {now - 1} + 1 = {now}."
         said = f"{adding} {said}" if n_read == len(tokens) else adding
+    if n_read == SHOWN_TOKENS < len(tokens):
+        said += " And so on: the grid has the whole vector."
     is_small = len(grid.terms) <= SHOWN_TERMS
     shown = range(len(grid.terms)) if is_small else sorted(counts)[:SHOWN_TOKENS]
     rows = [["Word", *map(grid.term, shown)], ["Count", *(str(counts[c]) for c in shown)]]
@@ -70,11 +72,13 @@ def vector_page(lesson: Lesson, row: int, n_read: int | None = None) -> str:
 
 
 def meaning(grid: Grid) -> str:
-    return f"<p>{_MEANINGS[grid.stage].format(grid.logarithm)}</p>"
+    is_zero = grid.stage == "idf" or grid.matrix is not grid.counts
+    note = " A word that every document has weighs 0." * (is_zero and not grid.idf.all())
+    return f"<p>{_MEANINGS[grid.stage].format(grid.logarithm)}{note}</p>"
 
 
 def grid_page(grid: Grid) -> str:
-    return meaning(grid) + _folded(grid.rows(SHOWN_DOCUMENTS, SHOWN_TERMS)) + _rest_of(grid)
+    return meaning(grid) + _folded(grid.rows(*_part_of(grid))) + _rest_of(grid)
 
 
 def all_steps(lesson: Lesson, row: int) -> str:
@@ -93,7 +97,7 @@ def exercise(lesson: Lesson) -> str:
         f"<b>{escape(grid.name(row))}</b>: {escape(lesson.excerpt(row))}"
         for row in range(len(lesson.tokens))
     )
-    first, *others = grid.rows(SHOWN_DOCUMENTS, SHOWN_TERMS)
+    first, *others = grid.rows(*_part_of(grid))
     empty = [first, *([row[0]] + [""] * (len(row) - 1) for row in others)]
     return (
         f"<h3>Exercise</h3><p>{documents}</p><p>Fill in the table.</p>{task(grid)}"
@@ -139,5 +143,14 @@ def _rest(total: int, shown: int, noun: str) -> str:
 
 
 def _rest_of(grid: Grid) -> str:
-    documents = _rest(len(grid.titles), SHOWN_DOCUMENTS, "document")
-    return documents + _rest(len(grid.terms), SHOWN_TERMS, "word")
+    n_documents, n_terms = _part_of(grid)
+    return _rest(len(grid.titles), n_documents, "document") + _rest(
+        len(grid.terms), n_terms, "word"
+    )
+
+
+def _part_of(grid: Grid) -> tuple[int, int]:
+    """How many documents and terms a page shows: all of a small grid, or a corner."""
+    n_documents, n_terms = grid.counts.shape
+    is_small = n_documents <= SHOWN_DOCUMENTS and n_documents * n_terms <= 1000
+    return (n_documents, n_terms) if is_small else (10, 20)

@@ -11,6 +11,7 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from orangecontrib.bagofwords.bridge.description import counted
+from orangecontrib.bagofwords.bridge.preprocessing import is_tokenized
 from orangecontrib.bagofwords.bridge.text_pair import (
     DICTIONARIES,
     Pairing,
@@ -75,6 +76,9 @@ class OWCompareTexts(BackgroundMixin, OWWidget):
     class Warning(OWWidget.Warning):
         result = Msg("{}")
 
+    class Information(OWWidget.Information):
+        raw_text = Msg("The original texts are compared, not the tokens of Preprocess Text.")
+
     def __init__(self) -> None:
         OWWidget.__init__(self)
         BackgroundMixin.__init__(self)
@@ -118,13 +122,13 @@ class OWCompareTexts(BackgroundMixin, OWWidget):
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
-        self.Error.corpus.clear()
         self.has_corpus = corpus is not None
+        self.Information.raw_text(shown=self.has_corpus and is_tokenized(corpus))
         try:
             self.show_texts(self.typed if corpus is None else first_texts(corpus))
         except BagError as error:
-            self.Error.corpus(str(error))
             self.show_texts(("", ""))
+            self.Error.corpus(str(error))
 
     @Inputs.vocabulary
     def set_vocabulary(self, vocabulary: Table | None) -> None:
@@ -161,6 +165,7 @@ class OWCompareTexts(BackgroundMixin, OWWidget):
         set_text_size(self.text_size, self.page, *self.editors)
 
     def ask(self) -> None:
+        self.Error.corpus.clear()
         texts = self.editors[0].read_value(), self.editors[1].read_value()
         if not self.has_corpus:
             self.typed = texts

@@ -162,6 +162,9 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
     def show_result(self, result: Projection | None, error: str | None) -> None:
         self.shown = result
         self.show_messages(error, result.matrix.warnings() if result else ())
+        if result and result.components:
+            for control in (self.controls.x_component, self.controls.y_component):
+                control.setMaximum(max(len(result.names), 2))
         self.summary.setText(result.matrix.describe() if result else "No projection.")
         self.draw()
         self.Outputs.loadings.send(result.loadings if result else None)

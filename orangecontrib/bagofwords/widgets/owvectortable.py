@@ -61,9 +61,8 @@ class OWVectorTable(BackgroundMixin, OWWidget):
     logarithm = Setting("ln")
     tab = Setting(ALL, schema_only=True)
     practice = Setting(False, schema_only=True)
-    #: What the student has typed, and the identity of the lesson that it is for.
+    #: What the student has typed into the cells, for each lesson's identity.
     answers = Setting({}, schema_only=True)
-    answered = Setting("", schema_only=True)
     text_size = Setting(12)
 
     class Error(OWWidget.Error):
@@ -162,10 +161,11 @@ class OWVectorTable(BackgroundMixin, OWWidget):
         self.Outputs.table.send(result.table if result else None)
 
     def draw(self) -> None:
-        lesson = self.shown
-        if lesson and self.practice and self.answered != (exercise := lesson.identity()):
-            self.answers, self.answered = {}, exercise
-        self.grid.model().show_grid(lesson and lesson.grid, self.answers if self.practice else None)
+        lesson, answers = self.shown, None
+        self.answers = {identity: typed for identity, typed in self.answers.items() if typed}
+        if lesson and self.practice:
+            answers = self.answers.setdefault(lesson.identity(), {})
+        self.grid.model().show_grid(lesson and lesson.grid, answers)
         self.grid.fit_text()
         self.copied.clear()
         self.copying.setVisible(not self.practice)
@@ -225,7 +225,6 @@ class OWVectorTable(BackgroundMixin, OWWidget):
 
     def check(self) -> None:
         if editor := self.grid.indexWidget(self.grid.currentIndex()):
-            self.grid.commitData(editor)
             self.grid.closeEditor(editor, self.grid.itemDelegate().NoHint)
         self.grid.model().check()
         self.tab = GRID
