@@ -44,7 +44,7 @@ setup(
         "chardet>=7",
         "joblib>=1.2",
         "numpy>=1.26",
-        "pyarrow>=16",
+        "pyarrow>=18",
         "pypdfium2>=5",
         "pyqtgraph>=0.13.1",
         "regex>=2023.10.3",
