@@ -24,7 +24,11 @@ def prepare() -> None:
     import nltk
     import requests
     import serverfiles
+    from AnyQt.QtCore import QT_VERSION
     from orangewidget.settings import set_widget_settings_dir_components
+
+    if QT_VERSION < 0x60000:  # without a display it takes a font of 12 points, where Qt 6 takes 9
+        os.environ.setdefault("QT_FONT_DPI", "72")
 
     # Widgets must start from their defaults, not from what the user last chose in Orange.
     set_widget_settings_dir_components(_SETTINGS.name, "")
