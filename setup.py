@@ -42,7 +42,7 @@ setup(
         "Orange3-Text>=1.16.3",
         "AnyQt>=0.2",
         "chardet>=7",
-        "joblib>=1.2",
+        "joblib>=1.4",
         "numpy>=1.26",
         "pyarrow>=18",
         "pypdfium2>=5",
@@ -58,6 +58,7 @@ setup(
         "qt": ["PyQt6", "PyQt6-WebEngine"],
         "dev": [
             "build",
+            "distributed",
             "hypothesis",
             "import-linter",
             "markdown-it-py",

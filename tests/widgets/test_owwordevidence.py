@@ -55,9 +55,10 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
         table = self.widget.documents
         table.selectRow(1)
         assert self.output("Selected Documents").documents == NEW[1:2]
+        self.widget.show()
         header = table.horizontalHeader()
         position = header.rect().center()
-        position.setX(header.sectionViewportPosition(2) + 9)
+        position.setX(header.sectionViewportPosition(2) + header.sectionSize(2) // 2)
         QTest.mouseClick(header.viewport(), Qt.LeftButton, pos=position)
         assert (table.model().rows[0], table.selected_rows().tolist()) == (1, [1])
         stored = ast.literal_eval(repr(self.widget.settingsHandler.pack_data(self.widget)))

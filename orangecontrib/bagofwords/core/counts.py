@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -12,6 +12,7 @@ from itertools import groupby
 import numpy as np
 import pyarrow as pa
 import scipy.sparse as sp
+from joblib import Parallel, delayed
 
 from orangecontrib.bagofwords.core.sequences import offsets_of, strings
 from orangecontrib.bagofwords.core.terms import Document, TermRules
@@ -70,13 +71,33 @@ class Counting:
         if isinstance(self._found, _Columns):
             while self._batches:
                 progress(self._n_done / self._n_documents)
-                sizes = self._rules.terms(self._batches[0])
-                for counts in [Counts(terms.count(), terms.items) for terms in sizes]:
+                for counts in _count_batch(self._batches[0], self._rules):
                     self._found.add(counts, self._n_done)
                 self._n_done += len(self._batches.popleft())
             progress(1)
             self._found = self._found.merged(self._n_documents)
         return self._found
+
+
+def count_parts(
+    parts: Iterable[Sequence[Document]], rules: TermRules, n_jobs: int | None
+) -> Counts:
+    """Of documents that come some at a time, and are let go once they are counted."""
+    tasks = (
+        delayed(_count_batch)(batch, rules) for part in parts for batch in batches(part, rules)
+    )
+    found, n_done = _Columns(), 0
+    for of_each_size in Parallel(n_jobs, return_as="generator")(tasks):
+        for counts in of_each_size:
+            found.add(counts, n_done)
+        n_done += of_each_size[0].n_documents
+    return found.merged(n_done)
+
+
+def _count_batch(batch: list[Document], rules: TermRules) -> list[Counts]:
+    """For each size of n-gram. There is at least one, to tell the number of documents."""
+    of_each_size = [Counts(terms.count(), terms.items) for terms in rules.terms(batch)]
+    return of_each_size or [Counts(sp.csc_matrix((len(batch), 0), dtype=np.intc), strings([]))]
 
 
 def batches(documents: Sequence[Document], rules: TermRules) -> Iterator[list[Document]]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from orangecontrib.bagofwords.core.bag import Vectors
-from orangecontrib.bagofwords.core.counts import Counting
+from orangecontrib.bagofwords.core.counts import BATCH_CHARACTERS, count_parts
 from orangecontrib.bagofwords.core.errors import BagError, check_choice
 from orangecontrib.bagofwords.core.pruning import Threshold
 from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
@@ -60,6 +61,7 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         vocabulary: Iterable[str] | Mapping[str, int] | None = None,
         n_features: int | None = None,
         order: str = "alphabetical",
+        n_jobs: int | None = None,
     ) -> None:
         # scikit-learn wants each parameter stored unchanged under its own name.
         parameters = dict(locals())
@@ -71,10 +73,10 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         return self
 
     def fit_transform(self, X: Iterable[Document], y: object = None) -> sp.csr_matrix:
-        documents = _documents(X)
-        is_text = isinstance(next(filter(len, documents), ""), str)
+        first, parts = _first_document(_parts(X))
+        is_text = isinstance(first, str)
         recipe = _recipe(self.get_params()).resolved(list if is_text else as_tokens)
-        vectors = Vectors.fit(recipe, Counting(documents, recipe.terms).run())
+        vectors = Vectors.fit(recipe, count_parts(parts, recipe.terms, self.n_jobs))
         if rule := vectors.emptying_rule:
             raise BagError(str(vectors.why_all_zero()), rule)
         self.bag_ = vectors.bag
@@ -82,7 +84,7 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
 
     def transform(self, X: Iterable[Document]) -> sp.csr_matrix:
         check_is_fitted(self)
-        return self.bag_.apply(Counting(_documents(X), self.bag_.recipe.terms).run()).matrix
+        return self.bag_.apply(count_parts(_parts(X), self.bag_.recipe.terms, self.n_jobs)).matrix
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)
@@ -128,14 +130,42 @@ def _words(name: str, given: Any) -> tuple[str, ...]:
     return tuple(map(str, sorted(words) if isinstance(given, set | frozenset) else words))
 
 
-def _documents(given: Any) -> list[Document]:
+def _parts(given: Any) -> Iterator[list[Document]]:
+    """A collection whole; from an iterator, about a batch at a time."""
     if isinstance(given, str | bytes):
         raise BagError("Expected a list of documents, not one string. Put it in a list.")
     if hasattr(given, "columns") or getattr(given, "shape", ())[1:] == (1,):
         raise BagError("Expected a list of documents, not a table. Select its column of text.")
+    if isinstance(given, Sized):
+        yield _documents(given, 0)
+        return
+    rest, n_read, size = iter(given), 0, 0
+    part: list[Document] = []
+    while some := _documents(islice(rest, 32), n_read):
+        part += some
+        n_read, size = n_read + len(some), size + len(some) + sum(map(len, some))
+        if size >= BATCH_CHARACTERS:
+            yield part
+            part, size = [], 0
+    yield part
+
+
+def _first_document(parts: Iterator[list[Document]]) -> tuple[Document, Iterator[list[Document]]]:
+    """The first that is not empty, and all the parts again."""
+    read = []
+    for part in parts:
+        read.append(part)
+        if first := next(filter(len, part), None):
+            return first, chain(read, parts)
+    return "", iter(read)
+
+
+def _documents(given: Any, first_number: int) -> list[Document]:
     documents = list(given)
     if not set(map(type, documents)) <= {str, list, tuple}:
-        documents = [_document(number, value) for number, value in enumerate(documents)]
+        documents = [
+            _document(number, value) for number, value in enumerate(documents, first_number)
+        ]
     return documents
 
 

@@ -1,0 +1,74 @@
+"""The transformer on iterators, and in parallel."""
+
+import weakref
+
+import joblib
+import pytest
+from distributed import Client
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer
+
+from orangecontrib.bagofwords import BagError, BagOfWords
+from orangecontrib.bagofwords.core import counts, transformer
+
+TEXTS = [f"w{n % 7} w{n % 11} all w{n % 3}" if n > 40 else "" for n in range(300)]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def small_batches():
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (counts, transformer):
+            patch.setattr(module, "BATCH_CHARACTERS", 500)
+        yield
+
+
+def check(texts, **options):
+    peer = CountVectorizer(ngram_range=(1, 2))
+    expected = peer.fit_transform(texts).toarray().tolist()
+    bag = BagOfWords(ngram_range=(1, 2), **options)
+    assert bag.fit_transform(iter(texts)).toarray().tolist() == expected
+    assert bag.get_feature_names_out().tolist() == peer.get_feature_names_out().tolist()
+    assert bag.transform(iter(texts)).toarray().tolist() == expected
+
+
+@given(st.lists(st.sampled_from(["", "aa", "bb aa", "cc " * 90]), max_size=100))
+def test_an_iterator_gives_scikit_learns_matrix(texts):
+    check([*texts, "aa bb"])
+
+
+def test_text_is_let_go_once_it_is_counted():
+    class Text(str):
+        __hash__ = object.__hash__
+
+    alive, most = weakref.WeakSet(), []
+
+    def texts():
+        for _ in range(2000):
+            alive.add(text := Text("some words of a text"))
+            most.append(len(alive))
+            yield text
+
+    assert BagOfWords().fit_transform(texts()).shape == (2000, 5)
+    assert max(most) < 200
+
+
+def test_a_bad_document_is_named_by_its_number():
+    with pytest.raises(BagError, match="Document 300 is of type int"):
+        BagOfWords().fit(iter([*TEXTS, 7]))
+
+
+def test_processes_give_the_same():
+    check(TEXTS, n_jobs=2)
+
+
+def test_a_dask_cluster_gives_the_same():
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "n_workers": 1,
+        "threads_per_worker": 2,
+    }
+    with Client(**local) as client, joblib.parallel_config(backend="dask"):
+        check(TEXTS, n_jobs=-1)
+        assert client.run(lambda dask_worker: dask_worker.state.executed_count).popitem()[1] > 0
