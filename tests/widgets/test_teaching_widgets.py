@@ -62,6 +62,10 @@ class TestOWVectorTable(base.BackgroundWidgetTest):
         assert "“the” is word 1 of the dictionary: 0 + 1 = 1" in text
         assert text.split()[-6:] == list("101110")
 
+    def test_the_vector_of_a_long_document_counts_all_of_it(self):
+        self.send("Corpus", make_corpus(["a " * 300 + "b"]))
+        assert "Count 300 1" in " ".join(self.widget.together.toPlainText().split())
+
     def test_a_cell_marks_its_word_even_as_a_stem(self):
         steps = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer()
         self.send("Corpus", preprocess(make_corpus(["Dogs bark", "barking dog"]), *steps))

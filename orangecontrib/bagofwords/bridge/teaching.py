@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, islice
 
-import numpy as np
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 from Orange.data.util import get_unique_names
 
@@ -38,8 +37,9 @@ class Lesson:
     built: Result
     source: TextSource
     texts: list[str]
-    #: Of the first documents.
+    #: Of the first documents: up to one more than are shown, and the column of each.
     tokens: list[list[str]]
+    columns: dict[str, int]
     grid: Grid
     table: Table | None
     warnings: list[str]
@@ -49,9 +49,6 @@ class Lesson:
         grid = self.grid
         parts = grid.terms[:1000].tolist(), grid.matrix.shape, grid.matrix.indices[:1000].tolist()
         return sha256(repr((parts, grid.matrix.data[:1000].round(6).tolist())).encode()).hexdigest()
-
-    def columns_of(self, tokens: list[str]) -> np.ndarray:
-        return self.built.bag.fitted.vocabulary.columns(strings(tokens))
 
     def excerpt(self, row: int) -> str:
         text = self.texts[row]
@@ -98,7 +95,10 @@ class Teacher:
         source, fitted = built.bag.source, built.bag.fitted
         assert isinstance(source, TextSource)
         sizes = fitted.recipe.terms.terms(builder.documents(source)[:SHOWN_DOCUMENTS])
-        tokens = [list(chain(*parts)) for parts in zip(*(s.to_lists() for s in sizes), strict=True)]
+        by_document = zip(*(size.to_lists() for size in sizes), strict=True)
+        tokens = [list(islice(chain(*parts), SHOWN_TOKENS + 1)) for parts in by_document]
+        shown = list(chain(*tokens))
+        columns = dict(zip(shown, fitted.vocabulary.columns(strings(shown)).tolist(), strict=True))
         titles, terms = read_titles(data), to_numpy(fitted.vocabulary.names)
         grid = Grid.of(titles, terms, built.vectors.matrix, question.logarithm).at(question.stage)
         warnings = [built.refusal] if built.refusal else []
@@ -109,7 +109,14 @@ class Teacher:
             )
         table = None if is_large else _table(grid)
         return Lesson(
-            built, source, read_texts(data, source.variables), tokens, grid, table, warnings
+            built,
+            source,
+            read_texts(data, source.variables),
+            tokens,
+            columns,
+            grid,
+            table,
+            warnings,
         )
 
 

@@ -49,9 +49,11 @@ def vector_page(lesson: Lesson, row: int, n_read: int | None = None) -> str:
     """A document's vector after so many of its tokens."""
     grid, tokens = lesson.grid, lesson.tokens[row]
     current, n_read = (None, len(tokens)) if n_read is None else (n_read - 1, n_read)
-    columns = lesson.columns_of(tokens[:n_read]).tolist()
+    columns = [lesson.columns[token] for token in tokens[:n_read]]
     counts, said = Counter(columns), "Every word starts at 0."
     if n_read == len(tokens):
+        whole = grid.counts[row]
+        counts = Counter(dict(zip(whole.indices.tolist(), map(int, whole.data), strict=True)))
         said = "All the tokens are counted: this is the document's vector."
     if current is not None and n_read:
         now, word = counts[columns[-1]], escape(grid.term(columns[-1]))
