@@ -24,6 +24,7 @@ def positions(path):
         "1. owl\n2. café\n3. mouse",
         "owl\t12\ncafé\t7\nmouse\t3",
         "3\nowl/SM\ncafé\nmouse/M",
+        'Word,Count\n"owl\ncafé",1\nmouse,2',
         "Words\nowl\ncafé\nmouse",
         "Animals and places;;\n;;\nNo;Word;Kind\n1;owl;bird\n2;café;place\n3;mouse;rodent",
         'sep=,\n"Kind","Term"\n"bird, wild","owl"\n"place","café"\n"rodent","mouse"',

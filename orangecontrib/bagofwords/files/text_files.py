@@ -40,7 +40,8 @@ def read_word_list(path: Path) -> tuple[list[str], str | None]:
         if column is not None and lines[number + 1 :]:
             if len(cells) == 1:
                 return lines[number + 1 :], cells[0]
-            rows = csv.reader(lines[number + 1 :], delimiter=separator, skipinitialspace=True)
+            body = (f"{line}\n" for line in lines[number + 1 :])  # a cell may hold a line end
+            rows = csv.reader(body, delimiter=separator, skipinitialspace=True)
             return [row[column] for row in rows if len(row) > column], cells[column]
         if not re.search(r"\w[ :=]+[\w,;]", line):  # it is no title either
             break
