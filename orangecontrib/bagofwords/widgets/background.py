@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.widget import Msg, OWWidget
 
 from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.core.errors import BagError
@@ -18,7 +19,8 @@ class Cancelled(BaseException):
 class BackgroundMixin(ConcurrentWidgetMixin):
     """Runs one task at a time off the GUI thread, and reports to `on_done` or `on_failed`.
 
-    It goes before OWWidget among the bases. The widget has Error.failed and Warning.result.
+    For a widget with another of Orange's classes as its base: it goes before that one, and the
+    widget declares the messages that BackgroundWidget has.
     """
 
     def run_in_background(self, work: Callable[[Progress], Any]) -> None:
@@ -61,3 +63,15 @@ class BackgroundMixin(ConcurrentWidgetMixin):
 
     def on_partial_result(self, result: Any) -> None:
         """No task sends any."""
+
+
+class BackgroundWidget(BackgroundMixin, OWWidget, openclass=True):  # type: ignore[call-arg]
+    class Error(OWWidget.Error):
+        failed = Msg("{}")
+
+    class Warning(OWWidget.Warning):
+        result = Msg("{}")
+
+    def __init__(self) -> None:
+        OWWidget.__init__(self)
+        BackgroundMixin.__init__(self)

@@ -18,7 +18,7 @@ from orangecontrib.bagofwords.bridge.builder import Builder, Result
 from orangecontrib.bagofwords.bridge.listing import HEADINGS
 from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.bagofwords.core.weights import Weighting
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.bag_options import BagOptions
 from orangecontrib.bagofwords.widgets.controls import bind, plain_label, row
 from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView, cell_text
@@ -26,7 +26,7 @@ from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView, cel
 REPORTED_TERMS = 20
 
 
-class OWBagOfWords(BackgroundMixin, OWWidget):
+class OWBagOfWords(BackgroundWidget):
     name = "Bag of Words"
     description = "Count and weigh the terms of each document, with one column for each term."
     icon = "icons/BagOfWords.svg"
@@ -73,18 +73,11 @@ class OWBagOfWords(BackgroundMixin, OWWidget):
     order = Setting("alphabetical", schema_only=True)
     n_features = Setting(None, schema_only=True)
 
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
-
-    class Warning(OWWidget.Warning):
-        result = Msg("{}")
-
     class Information(OWWidget.Information):
         not_applied = Msg("The output does not follow the options yet. Press {}.")
 
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.builder: Builder | None = None
         self.reference: Table | None = None
         self.vocabulary: Table | None = None

@@ -20,7 +20,7 @@ from orangecontrib.bagofwords.bridge.text_pair import (
     first_texts,
 )
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import (
     Check,
     Lines,
@@ -44,7 +44,7 @@ EXAMPLES = {
 }
 
 
-class OWCompareTexts(BackgroundMixin, OWWidget):
+class OWCompareTexts(BackgroundWidget):
     name = "Compare Texts"
     description = "See how alike two texts are as bags of words, with the working."
     icon = "icons/CompareTexts.svg"
@@ -69,19 +69,14 @@ class OWCompareTexts(BackgroundMixin, OWWidget):
     word_pairs = Setting(False, schema_only=True)
     text_size = Setting(12)
 
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
+    class Error(BackgroundWidget.Error):
         corpus = Msg("{}")
-
-    class Warning(OWWidget.Warning):
-        result = Msg("{}")
 
     class Information(OWWidget.Information):
         raw_text = Msg("The original texts are compared, not the tokens of Preprocess Text.")
 
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.pairing, self.has_corpus = Pairing(), False
         self.shown: TextPair | None = None
         self.file = find_path(self.file, self.relative_file, self.workflowEnv().get("basedir"))

@@ -10,12 +10,12 @@ from AnyQt.QtWidgets import QFileDialog, QPushButton
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
-from Orange.widgets.widget import Msg, Output, OWWidget
+from Orange.widgets.widget import Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.importing import Imported, import_papers
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import Check, Tabs, add_box, bind, plain_label
 from orangecontrib.bagofwords.widgets.paths import find_path, relative_path
 from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
@@ -28,7 +28,7 @@ CLEANING = {
 }
 
 
-class OWImportPapers(BackgroundMixin, OWWidget):
+class OWImportPapers(BackgroundWidget):
     name = "Import Papers"
     description = "Read a folder of PDF papers as clean text, with the subfolders as classes."
     icon = "icons/ImportPapers.svg"
@@ -48,15 +48,8 @@ class OWImportPapers(BackgroundMixin, OWWidget):
     drop_urls = Setting(True)
     drop_references = Setting(False)
 
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
-
-    class Warning(OWWidget.Warning):
-        result = Msg("{}")
-
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.imported: Imported | None = None
         base = self.workflowEnv().get("basedir")
         self.folder = find_path(self.folder, self.relative_folder, base)

@@ -9,7 +9,7 @@ from Orange.data import Table
 from Orange.misc import DistMatrix
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.comparing import (
@@ -22,7 +22,7 @@ from orangecontrib.bagofwords.bridge.comparing import (
     Question,
 )
 from orangecontrib.bagofwords.bridge.description import counted
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import (
     Choice,
     Number,
@@ -41,7 +41,7 @@ STYLES = dict.fromkeys(("Cosine", "BM25", "In the first", "In the second", "Prod
 TITLES = {PAIRS: "Closest Pairs", NEIGHBOURS: "Neighbours", SEARCH: "Search"}
 
 
-class OWSimilarDocuments(BackgroundMixin, OWWidget):
+class OWSimilarDocuments(BackgroundWidget):
     name = "Similar Documents"
     description = "Map which documents are alike, find the closest pairs, and search."
     icon = "icons/SimilarDocuments.svg"
@@ -70,15 +70,8 @@ class OWSimilarDocuments(BackgroundMixin, OWWidget):
     #: Pairs of row numbers; None is the top of the list.
     chosen = Setting(None, schema_only=True)
 
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
-
-    class Warning(OWWidget.Warning):
-        result = Msg("{}")
-
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.comparer: Comparer | None = None
         self.queries: Table | None = None
         self.shown: Comparison | None = None

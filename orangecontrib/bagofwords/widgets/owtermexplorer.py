@@ -11,7 +11,7 @@ from AnyQt.QtWidgets import QLineEdit
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.description import counted
@@ -23,7 +23,7 @@ from orangecontrib.bagofwords.bridge.exploring import (
     Question,
 )
 from orangecontrib.bagofwords.bridge.listing import matching
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.bar_chart import BarChart
 from orangecontrib.bagofwords.widgets.controls import (
     Choice,
@@ -51,7 +51,7 @@ NO_GROUPS: dict[Any, str] = {None: "(No categories)"}
 PICTURES = ("top.ci", "top.ci", "heatmap.ci", "contrast.ci")
 
 
-class OWTermExplorer(BackgroundMixin, OWWidget):
+class OWTermExplorer(BackgroundWidget):
     name = "Term Explorer"
     description = "See the top terms, where they occur, and which ones set a group apart."
     icon = "icons/TermExplorer.svg"
@@ -78,15 +78,8 @@ class OWTermExplorer(BackgroundMixin, OWWidget):
     group = Setting(None, schema_only=True)
     selected = Setting([], schema_only=True)
 
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
-
-    class Warning(OWWidget.Warning):
-        result = Msg("{}")
-
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.explorer: Explorer | None = None
         self.shown: Exploration | None = None
 

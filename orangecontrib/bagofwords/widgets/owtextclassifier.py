@@ -5,13 +5,13 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.methods import METHODS
 from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
 from orangecontrib.bagofwords.core.counts import Progress
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import (
     Check,
     Choice,
@@ -30,7 +30,7 @@ BALANCING = {
 }
 
 
-class OWTextClassifier(BackgroundMixin, OWWidget):
+class OWTextClassifier(BackgroundWidget):
     name = "Text Classifier"
     description = "Learn to classify documents by their words, with calibrated probabilities."
     icon = "icons/TextClassifier.svg"
@@ -56,15 +56,8 @@ class OWTextClassifier(BackgroundMixin, OWWidget):
     balancing = Setting("some")
     auto_apply = Setting(True)
 
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
-
-    class Warning(OWWidget.Warning):
-        result = Msg("{}")
-
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.data: Table | None = None
         self.learner: TextLearner | None = None
         self.model: TextModel | None = None

@@ -11,14 +11,14 @@ from AnyQt.QtWidgets import QLabel, QPushButton, QWidget
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.description import stop_languages
 from orangecontrib.bagofwords.bridge.grid import LOGARITHMS, STAGES, Cell
 from orangecontrib.bagofwords.bridge.teaching import SHOWN_TOKENS, Lesson, Question, Teacher
 from orangecontrib.bagofwords.widgets import lesson_pages as pages
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import (
     Check,
     Choice,
@@ -39,7 +39,7 @@ from orangecontrib.bagofwords.widgets.highlighting import MarkedText
 TOKENS, DICTIONARY, VECTOR, GRID, ALL = range(5)
 
 
-class OWVectorTable(BackgroundMixin, OWWidget):
+class OWVectorTable(BackgroundWidget):
     name = "Vector Table"
     description = "Turn a few documents into vectors, step by step, and practise it."
     icon = "icons/VectorTable.svg"
@@ -65,15 +65,8 @@ class OWVectorTable(BackgroundMixin, OWWidget):
     answers = Setting({}, schema_only=True)
     text_size = Setting(12)
 
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
-
-    class Warning(OWWidget.Warning):
-        result = Msg("{}")
-
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.teacher = Teacher(None)
         self.shown: Lesson | None = None
         self._add_controls()
@@ -105,9 +98,8 @@ class OWVectorTable(BackgroundMixin, OWWidget):
         add_box(self.controlArea, "Practice", practice, self.check_button, printing)
 
     def _add_steps(self) -> None:
-        self.tokens, self.dictionary, self.vector, self.working, self.together = (
-            MarkedText() for _ in range(5)
-        )
+        self.views = [MarkedText() for _ in range(5)]  # one for each tab
+        self.tokens, self.dictionary, self.vector, self.working, self.together = self.views
         self.document, self.n_read = Number(1, 1), Number(0, 0)
         self.next_button = QPushButton("Next Word", autoDefault=False, clicked=self.n_read.stepUp)
         self.grid, self.copied = GridView(), plain_label()
@@ -190,8 +182,7 @@ class OWVectorTable(BackgroundMixin, OWWidget):
         return min(int(self.document.value()), len(self.shown.tokens)) - 1
 
     def draw_page(self) -> None:
-        view = (self.tokens, self.dictionary, self.vector, self.working, self.together)[self.tab]
-        view.show_html(self.page(self.shown) if self.shown else "")
+        self.views[self.tab].show_html(self.page(self.shown) if self.shown else "")
         self.next_button.setEnabled(self.n_read.value() < self.n_read.maximum())
 
     def page(self, lesson: Lesson) -> str:
@@ -231,9 +222,8 @@ class OWVectorTable(BackgroundMixin, OWWidget):
         self.draw_page()
 
     def on_size_changed(self) -> None:
-        views = self.tokens, self.dictionary, self.vector, self.working, self.together
         headers = self.grid.horizontalHeader(), self.grid.verticalHeader()
-        set_text_size(self.text_size, self.editor, self.grid, *headers, *views)
+        set_text_size(self.text_size, self.editor, self.grid, *headers, *self.views)
         self.grid.fit_text()
 
     def copy(self, form: str, _checked: bool = False) -> None:

@@ -10,7 +10,7 @@ from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge import evidence
@@ -18,7 +18,7 @@ from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.evidence import Explainer, Explanation, Predictions
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.core.counts import Progress
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
+from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import Choice, Tabs, bind, row, split
 from orangecontrib.bagofwords.widgets.evidence_view import EvidenceView
 from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
@@ -63,7 +63,7 @@ def answer(
     return Answer(documents, rows, explanation, selected, table, otherwise)
 
 
-class OWWordEvidence(BackgroundMixin, OWWidget):
+class OWWordEvidence(BackgroundWidget):
     name = "Word Evidence"
     description = "See which words made a model give a document its class."
     icon = "icons/WordEvidence.svg"
@@ -89,15 +89,8 @@ class OWWordEvidence(BackgroundMixin, OWWidget):
     in_favour = Setting(None, schema_only=True)
     against = Setting(None, schema_only=True)
 
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
-
-    class Warning(OWWidget.Warning):
-        result = Msg("{}")
-
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        BackgroundMixin.__init__(self)
+        super().__init__()
         self.corpus: Table | None = None
         self.model: Model | None = None
         self.explainer: Explainer | None = None
