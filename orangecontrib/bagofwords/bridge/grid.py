@@ -62,9 +62,14 @@ class Grid:
         return {"tf_idf": self.tf_idf, "normalized": self.normalized}.get(self.stage, self.counts)
 
     @property
+    def stages(self) -> list[str]:
+        """From the first up to this one."""
+        return list(STAGES)[: list(STAGES).index(self.stage) + 1]
+
+    @property
     def below(self) -> list[tuple[str, np.ndarray]]:
         rows = [(STAGES["df"], self.documents), (STAGES["idf"], self.idf)]
-        return rows[: list(STAGES).index(self.stage)]
+        return rows[: len(self.stages) - 1]
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -99,8 +99,10 @@ class Teacher:
         tokens = [list(islice(chain(*parts), SHOWN_TOKENS + 1)) for parts in by_document]
         shown = list(chain(*tokens))
         columns = dict(zip(shown, fitted.vocabulary.columns(strings(shown)).tolist(), strict=True))
-        titles, terms = read_titles(data), to_numpy(fitted.vocabulary.names)
-        grid = Grid.of(titles, terms, built.vectors.matrix, question.logarithm).at(question.stage)
+        grid = self._keep(
+            "grid", (key, question.logarithm), lambda: _grid(data, built, question.logarithm)
+        ).at(question.stage)
+        titles, terms = grid.titles, grid.terms
         warnings = [built.refusal] if built.refusal else []
         if is_large := len(titles) * len(terms) > MOST_TABLE_CELLS:
             warnings.append(
@@ -118,6 +120,11 @@ class Teacher:
             table,
             warnings,
         )
+
+
+def _grid(data: Table, built: Result, logarithm: str) -> Grid:
+    terms = to_numpy(built.bag.fitted.vocabulary.names)
+    return Grid.of(read_titles(data), terms, built.vectors.matrix, logarithm)
 
 
 def _table(grid: Grid) -> Table:

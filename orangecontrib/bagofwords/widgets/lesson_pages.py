@@ -74,8 +74,9 @@ def vector_page(lesson: Lesson, row: int, n_read: int | None = None) -> str:
 
 
 def meaning(grid: Grid) -> str:
-    is_zero = grid.stage == "idf" or grid.matrix is not grid.counts
-    note = " A word that every document has weighs 0." * (is_zero and not grid.idf.all())
+    note = " A word that every document has weighs 0." * (
+        "idf" in grid.stages and not grid.idf.all()
+    )
     return f"<p>{_MEANINGS[grid.stage].format(grid.logarithm)}{note}</p>"
 
 
@@ -87,7 +88,7 @@ def all_steps(lesson: Lesson, row: int) -> str:
     grid = lesson.grid
     pages = tokens_page(lesson), dictionary_page(lesson), vector_page(lesson, row)
     parts = dict(zip(STEPS, (*pages, grid_page(grid.at("counts"))), strict=True))
-    for number, stage in enumerate(list(STAGES)[1 : list(STAGES).index(grid.stage) + 1], 5):
+    for number, stage in enumerate(grid.stages[1:], 5):
         parts[f"{number}. {STAGES[stage]}"] = grid_page(grid.at(stage))
     return "".join(f"<h3>{title}</h3>{page}" for title, page in parts.items())
 
@@ -109,8 +110,8 @@ def exercise(lesson: Lesson) -> str:
 
 
 def task(grid: Grid) -> str:
-    stages = list(STAGES)[: list(STAGES).index(grid.stage) + 1]
-    return f"<p>{'<br>'.join(_MEANINGS[stage].format(grid.logarithm) for stage in stages)}</p>"
+    meanings = (_MEANINGS[stage].format(grid.logarithm) for stage in grid.stages)
+    return f"<p>{'<br>'.join(meanings)}</p>"
 
 
 def cell_page(lesson: Lesson, row: int, column: int) -> str:
