@@ -1,7 +1,8 @@
-"""python -m benchmarks [TEXT ...] runs the cases whose group or name holds any of the texts."""
+"""python -m benchmarks [PATTERN ...] runs the cases whose "group, name" matches any pattern."""
 
 import gc
 import json
+import os
 import re
 import subprocess
 import sys
@@ -14,8 +15,10 @@ from scripts import offline
 
 offline.prepare()
 
-from benchmarks.cases import CASES, Case  # noqa: E402 - Orange must be prepared first
+from benchmarks import downstream, peers, scale  # noqa: E402 - Orange must be prepared first
+from benchmarks.case import Case, Timing  # noqa: E402
 
+CASES = [*peers.CASES, *scale.CASES, *downstream.CASES]
 _RESULT = "result: "
 
 
@@ -28,22 +31,25 @@ def megabytes(field: str) -> float:
 
 
 def measure_here(case: Case, side: str) -> None:
-    times, peaks = [], []
+    timings, peaks = [], []
     for _ in range(case.repeats):
         work = case.prepare(side == "ours")
         gc.collect()
         with suppress(OSError):
             Path("/proc/self/clear_refs").write_text("5")  # forget the peak of the preparation
         before, start = megabytes("VmRSS"), time.perf_counter()
-        own_time = work()
-        elapsed = time.perf_counter() - start
-        times.append(own_time if type(own_time) is float else elapsed)
+        own = work()
+        timings.append(own if isinstance(own, Timing) else Timing(time.perf_counter() - start))
         peaks.append(megabytes("VmHWM") - before)
-    print(_RESULT + json.dumps([min(times), peaks[0]]), flush=True)
+    best = min(timings, key=lambda timing: timing.seconds)
+    print(_RESULT + json.dumps([best.seconds, {"Peak MB": f"{peaks[0]:.0f}"} | best.more]))
+    del work  # and with it any temporary files
+    sys.stdout.flush()
+    os._exit(0)  # widgets that are still open can crash Python's own exit
 
 
-def measure(case: Case, side: str) -> list[float] | None:
-    """Seconds and megabytes, in a process of its own. None if it takes too long."""
+def measure(case: Case, side: str) -> Timing | None:
+    """In a process of its own. None if it takes too long."""
     command = [sys.executable, "-m", "benchmarks", "--measure", str(CASES.index(case)), side]
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=case.patience)
@@ -51,26 +57,31 @@ def measure(case: Case, side: str) -> list[float] | None:
         return None
     if _RESULT not in done.stdout:
         sys.exit(f"{case.name}, {side}, failed:\n{done.stderr}")
-    return json.loads(done.stdout.split(_RESULT)[1].splitlines()[0])
+    return Timing(*json.loads(done.stdout.split(_RESULT)[1].splitlines()[0]))
 
 
-def table_row(case: Case) -> str:
-    ours, theirs = measure(case, "ours"), measure(case, "peer") if case.peer else None
-    sides = [side for side in (ours, theirs) if side]
-    times = [f"{side[0]:.3g} s" if side else f"over {case.patience} s" for side in (ours, theirs)]
-    ratio = f"{theirs[0] / ours[0]:.1f}×" if ours and theirs else ""
-    memory = " / ".join(f"{side[1]:.0f}" for side in sides)
-    cells = [case.name, times[0], *([times[1], ratio] if case.peer else []), memory]
-    return f"| {' | '.join(cells)} |"
+def cells(case: Case) -> dict[str, str]:
+    sides = {"Ours": measure(case, "ours")}
+    if case.peer:
+        sides[case.peer] = measure(case, "peer")
+    found = {"Work": case.name}
+    for name, side in sides.items():
+        found[name] = f"{side.seconds:.3g} s" if side else f"over {case.patience} s"
+    done = list(filter(None, sides.values()))
+    if case.peer:
+        found["Ratio"] = f"{done[1].seconds / done[0].seconds:.1f}×" if done[1:] else ""
+    for heading in done[0].more if done else ():
+        found[heading] = " / ".join(filter(None, (side.more[heading] for side in done)))
+    return found
 
 
 def main(wanted: list[str]) -> None:
-    chosen = [c for c in CASES if any(w in f"{c.group} {c.name}" for w in wanted or [""])]
-    for (group, peer), cases in groupby(chosen, lambda case: (case.group, case.peer)):
-        headings = ["Work", "Ours", *([peer, "Ratio"] if peer else []), "Peak MB"]
-        print(f"\n### {group}\n\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
-        for case in cases:
-            print(table_row(case), flush=True)
+    chosen = [c for c in CASES if any(re.search(w, f"{c.group}, {c.name}") for w in wanted or [""])]
+    for (group, _peer), cases in groupby(chosen, lambda case: (case.group, case.peer)):
+        for number, row in enumerate(map(cells, cases)):
+            if not number:
+                print(f"\n### {group}\n\n| {' | '.join(row)} |\n|{'---|' * len(row)}")
+            print(f"| {' | '.join(row.values())} |", flush=True)
 
 
 if __name__ == "__main__":

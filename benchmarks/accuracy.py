@@ -21,7 +21,7 @@ from sklearn.model_selection import KFold  # noqa: E402
 from sklearn.pipeline import make_pipeline  # noqa: E402
 from sklearn.svm import LinearSVC  # noqa: E402
 
-from benchmarks.cases import corpus, counts  # noqa: E402
+from benchmarks.case import bagged, corpus  # noqa: E402
 from orangecontrib.bagofwords.bridge.learner import TextLearner  # noqa: E402
 
 Labelled = list[tuple[str, str]]
@@ -66,7 +66,7 @@ def accuracies(pairs: Labelled, splits: list[tuple[np.ndarray, np.ndarray]]) -> 
     for train, test in splits:
         theirs = make_pipeline(TfidfVectorizer(), LinearSVC(random_state=0))
         theirs.fit(texts[train], classes[train])
-        predictions = TextLearner()(counts(data[train]))(data[test]), theirs.predict(texts[test])
+        predictions = TextLearner()(bagged(data[train]))(data[test]), theirs.predict(texts[test])
         right += (np.array(predictions) == classes[test]).sum(axis=1)
     return list(100 * right / sum(len(test) for _, test in splits))
 

@@ -1,16 +1,13 @@
-"""What is timed. A case prepares the work for our side or the peer's; only the work is timed."""
+"""Usual work, beside the tools that users would otherwise do it with."""
 
 import os
 import time
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from AnyQt.QtCore import QEventLoop, Qt
 from AnyQt.QtWidgets import QApplication
 from Orange.classification import LogisticRegressionLearner, NaiveBayesLearner, SVMLearner
@@ -25,6 +22,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
+from benchmarks.case import BOOKS, NEWS, Case, Timing, Work, bagged, corpus
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.analysis.similarity import neighbours_and_pairs
 from orangecontrib.bagofwords.bridge.builder import Builder
@@ -37,25 +35,8 @@ from orangecontrib.bagofwords.files.english import english_words
 from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView
 from scripts.canvas import EXAMPLES, Workflow, pause
 
-#: May return the seconds that it took, if it knows them better than a clock around it.
-Work = Callable[[], Any]
-
-NEWS, BOOKS = "20newsgroups-train", "book-excerpts"
 THEIR_WIDGET = "orangecontrib.text.widgets.owbagofwords.OWTBagOfWords"
 WORDS = {"name": "", "preprocessors": [("preprocess.transform", {}), ("preprocess.tokenize", {})]}
-
-
-@dataclass(frozen=True)
-class Case:
-    group: str
-    peer: str
-    name: str
-    prepare: Callable[[bool], Work]
-    repeats: int = 1
-    patience: int = 900
-
-
-corpus = cache(Corpus.from_file)
 
 
 def vectorize(name: str, ours: bool, tokens: bool = False, **options: Any) -> Work:
@@ -78,7 +59,7 @@ def vectorize(name: str, ours: bool, tokens: bool = False, **options: Any) -> Wo
 def bag(name: str, ours: bool) -> Corpus:
     data = corpus(name)
     if ours:
-        return Builder(data).build(Request(data, {"df": "idf", "norm": "l2"})).corpus
+        return bagged(data, df="idf", norm="l2")
     return BowVectorizer(BowVectorizer.L2, wglobal=BowVectorizer.IDF).transform(data)
 
 
@@ -113,7 +94,7 @@ def canvas(name: str, ours: bool, preprocess: bool = False, learner: str = "") -
         flow.chain("Bag", "Test and Score", "Confusion Matrix", "Corpus Viewer")
     flow.run()
 
-    def work() -> float:
+    def work() -> Timing:
         flow.link(source, "Bag")
         seconds = flow.run(timeout=3600)
         if learner:
@@ -122,7 +103,7 @@ def canvas(name: str, ours: bool, preprocess: bool = False, learner: str = "") -
         last = flow.output("Bag", "Corpus") if not learner else flow["Corpus Viewer"].corpus
         if last is None or flow.messages():
             raise RuntimeError(f"No result: {flow.messages()}")
-        return seconds
+        return Timing(seconds)
 
     return work
 
@@ -135,7 +116,7 @@ def classify_in_folds(ours: bool) -> Work:
     data = corpus(NEWS)
     if ours:
         return lambda: CrossValidation(k=5)(
-            counts(data), [TextLearner()], suppresses_exceptions=False
+            bagged(data), [TextLearner()], suppresses_exceptions=False
         )
     texts, method = data.documents, "predict_proba"
     return partial(cross_val_predict, their_pipeline(), texts, data.Y, cv=5, method=method)
@@ -146,7 +127,7 @@ def classify_books(ours: bool) -> Work:
 
     def work() -> None:
         if ours:
-            table, learner = counts(data), TextLearner()
+            table, learner = bagged(data), TextLearner()
         else:
             table, learner = bag(BOOKS, ours), SVMLearner(kernel="linear")
         CrossValidation(k=5)(table, [learner], suppresses_exceptions=False)
@@ -157,7 +138,7 @@ def classify_books(ours: bool) -> Work:
 @cache
 def trained(ours: bool) -> Any:
     data = corpus(NEWS)
-    return TextLearner()(counts(data)) if ours else their_pipeline().fit(data.documents, data.Y)
+    return TextLearner()(bagged(data)) if ours else their_pipeline().fit(data.documents, data.Y)
 
 
 def predict(ours: bool, one: bool = False) -> Work:
@@ -165,10 +146,6 @@ def predict(ours: bool, one: bool = False) -> Work:
     if ours:
         return partial(model, test[0] if one else test, model.Probs)
     return partial(model.predict_proba, test.documents[: 1 if one else None])
-
-
-def counts(data: Corpus) -> Corpus:
-    return Builder(data).build(Request(data, {})).corpus
 
 
 def import_folder(ours: bool) -> Work:
@@ -187,7 +164,7 @@ def project(ours: bool) -> Work:
     flow.add("PCA", "Document Projection" if ours else "PCA")
     flow.link("Corpus", "Bag")
     flow.run()
-    return lambda: flow.link("Bag", "PCA") or flow.run()
+    return lambda: flow.link("Bag", "PCA") or Timing(flow.run())
 
 
 def neighbours(ours: bool) -> Work:
@@ -216,21 +193,11 @@ def type_into(widget: str, _ours: bool) -> Work:
         shown.repaint()
         return time.perf_counter() - start
 
-    return lambda: max(map(press, "the old barn owl and"))
+    return lambda: Timing(max(map(press, "the old barn owl and")))
 
 
 def load_dictionary(_ours: bool) -> Work:
     return english_words.__wrapped__
-
-
-def analyse(widget: str, name: str, _ours: bool) -> Work:
-    flow = Workflow()
-    flow.add("Corpus", recent_files=[f"{name}.tab"])
-    add_bag(flow, True)
-    flow.add(widget)
-    flow.link("Corpus", "Bag")
-    flow.run()
-    return lambda: flow.link("Bag", widget) or flow.run()
 
 
 def million_terms(_ours: bool) -> Work:
@@ -253,7 +220,7 @@ def million_terms(_ours: bool) -> Work:
         return time.perf_counter() - start
 
     assert len(listing.terms) > 2_000_000
-    return lambda: float(np.max([seconds(action) for action in actions]))
+    return lambda: Timing(max(map(seconds, actions)))
 
 
 _CORPORA = (
@@ -314,11 +281,6 @@ CASES = [
     Case("Study", "Orange3-Text", "importing a folder of papers", import_folder, 3),
     Case("Study", "Orange's PCA", f"PCA widget, {BOOKS}", project, 2),
     Case("Study", "scikit-learn", f"10 neighbours of each document, {NEWS}", neighbours, 2),
-    *(
-        Case("Study widgets", "", f"{widget}, {name}", partial(analyse, widget, name))
-        for widget in ("Term Explorer", "Similar Documents", "Document Projection")
-        for name in (BOOKS, NEWS)
-    ),
     *(
         Case("Teaching", "", f"slowest key press in {widget}", partial(type_into, widget))
         for widget in ("Vector Table", "Compare Texts")

@@ -1,0 +1,40 @@
+"""What a benchmark is. A case prepares the work for our side or the peer's; only that is timed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.bridge.builder import Builder
+from orangecontrib.bagofwords.bridge.request import Request
+
+#: May return a Timing, if it knows its time better than a clock around it.
+Work = Callable[[], Any]
+
+NEWS, BOOKS = "20newsgroups-train", "book-excerpts"
+
+corpus = cache(Corpus.from_file)
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    #: More cells for the table of results, by heading.
+    more: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Case:
+    group: str
+    peer: str
+    name: str
+    prepare: Callable[[bool], Work]
+    repeats: int = 1
+    patience: int = 900
+
+
+def bagged(data: Corpus, **options: Any) -> Corpus:
+    """As the widget sends it."""
+    return Builder(data).build(Request(data, options)).corpus
