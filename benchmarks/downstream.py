@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from benchmarks.case import BOOKS, NEWS, Case, Work, corpus
+from benchmarks.case import BOOKS, NEWS, Case, Work
 from benchmarks.peers import bag
 from benchmarks.scale import open_after_source, watched
 

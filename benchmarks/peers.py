@@ -30,7 +30,7 @@ from orangecontrib.bagofwords.bridge.comparing import MOST_PAIRS
 from orangecontrib.bagofwords.bridge.importing import import_papers
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.bridge.request import Request
-from orangecontrib.bagofwords.core.counts import no_progress
+from orangecontrib.bagofwords.core.progress import no_progress
 from orangecontrib.bagofwords.files.english import english_words
 from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView
 from scripts.canvas import EXAMPLES, Workflow, pause

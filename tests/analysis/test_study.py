@@ -5,7 +5,7 @@ import pytest
 import scipy.sparse as sp
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy.cluster.hierarchy import cophenet, dendrogram, linkage
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import chi2_contingency
@@ -16,9 +16,9 @@ from sklearn.preprocessing import normalize
 from orangecontrib.bagofwords import BagError
 from orangecontrib.bagofwords.analysis import projection, similarity
 from orangecontrib.bagofwords.analysis.keyness import Keyness, false_discovery_rates
-from orangecontrib.bagofwords.analysis.projection import Components, umap_places
+from orangecontrib.bagofwords.analysis.projection import Components
 from orangecontrib.bagofwords.analysis.similarity import Clustering, neighbours_and_pairs, search
-from orangecontrib.bagofwords.core.counts import no_progress
+from orangecontrib.bagofwords.core.progress import no_progress
 
 #: Small whole numbers give empty documents, duplicates and ties.
 matrices = st.tuples(st.integers(1, 12), st.integers(1, 8), st.integers(0, 999)).map(
@@ -125,17 +125,3 @@ def test_there_are_as_many_components_as_the_documents_have(values):
     found = Components.fit(sp.csr_matrix(values), 20, centred=True)
     assert (len(found.loadings), found.explained.sum()) == (rank, pytest.approx(1))
     assert_allclose(pdist(found.transform(sp.csr_matrix(values))), pdist(values), atol=1e-7)
-
-
-def test_umap_is_umap_learns_with_a_seed_and_leaves_empty_documents_out():
-    from umap import UMAP
-
-    matrix = random_matrix(20, 30)
-    expected = UMAP(5, metric="cosine", min_dist=0.1, random_state=0, n_jobs=1).fit_transform(
-        matrix
-    )
-    found = umap_places(sp.vstack([sp.csr_matrix((1, 30)), matrix], "csr"), 5, 0.1)
-    assert_array_equal(found, np.vstack([[np.nan, np.nan], expected]))
-    assert np.isfinite(umap_places(matrix[:4], 15, 0)).all()
-    with pytest.raises(BagError, match="at least 4 documents"):
-        umap_places(matrix[:3], 5, 0.1)

@@ -189,11 +189,19 @@ def test_contingencies_are_the_same(pair, by_feature):
     assume(len(domain.attributes) > 1)
     by = domain.attributes[0] if by_feature else None
     fast, slow = (data.transform(domain)._compute_contingency(None, by) for data in pair)
-    for ours, oranges in zip(fast, slow, strict=True):
+    data = pair[0].transform(domain)
+    one_by_one = [data._compute_contingency([column], by)[0] for column in domain.variables]
+    for ours, oranges in zip(fast + one_by_one, slow * 2, strict=True):
         table, unknown_value, unknown_class, both = oranges
         expected = table, unknown_value, unknown_class[: table.shape[1]], both
         for part, expected_part in zip(ours, expected, strict=True):
             assert_allclose(part, expected_part, rtol=1e-12)
+
+
+@given(bags(), st.booleans())
+def test_basic_statistics_are_the_same(pair, with_metas):
+    fast, slow = (outcome(data._compute_basic_stats, None, with_metas) for data in pair)
+    assert_array_equal(fast, slow)
 
 
 def test_cross_validation_on_real_text_is_identical():

@@ -137,12 +137,12 @@ def test_words_are_found_when_preprocessing_removes_some_of_the_text():
     ],
 )
 def test_words_of_any_script_are_found_as_they_were_written(text, words):
-    assert [text[a:b] for a, b in locate(text, text, TermRules(), list).spans] == words
+    assert [text[a:b] for a, b in locate(text, TermRules(), list).spans] == words
 
 
 @given(st.text())
 def test_every_word_of_any_text_has_a_place_in_it(text):
-    located = locate(text, text, TermRules(), list)
+    located = locate(text, TermRules(), list)
     assert [term for term, _ in located.terms] == TermRules().all_words([text]).to_lists()[0]
     assert all(0 <= start < end <= len(text) for start, end in filter(None, located.spans))
 

@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 from orangecontrib.bagofwords.bridge import teaching, text_pair
-from orangecontrib.bagofwords.core.counts import no_progress
+from orangecontrib.bagofwords.core.progress import no_progress
 from orangecontrib.bagofwords.files import grid_formats
 
 TEXT = st.lists(st.sampled_from(["owl", "cat", "a", "barn", "sees"]), min_size=1).map(" ".join)

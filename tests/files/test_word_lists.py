@@ -2,7 +2,7 @@ import pytest
 
 from orangecontrib.bagofwords import BagError
 from orangecontrib.bagofwords.bridge.text_pair import Pairing, Question
-from orangecontrib.bagofwords.core.counts import no_progress
+from orangecontrib.bagofwords.core.progress import no_progress
 from orangecontrib.bagofwords.files import text_files
 
 

@@ -11,6 +11,7 @@ from Orange.classification import LogisticRegressionLearner
 from orangecontrib.text.preprocess import NGrams, RegexpTokenizer, WhitespaceTokenizer
 
 from orangecontrib.bagofwords.bridge.builder import Builder
+from orangecontrib.bagofwords.core.progress import Stopped
 from orangecontrib.bagofwords.widgets.owbagofwords import OWBagOfWords
 from tests.corpora import PETS, bag, make_corpus, make_table, names, preprocess, rows, word_table
 from tests.support import cases
@@ -344,10 +345,8 @@ class TestBackground(Base):
         with self.held_count() as counted:
             self.start(make_corpus(), counted)
             task = self.widget.task
-            cancel = task.cancel
-            task.cancel = lambda: (cancel(), self.release())
             self.widget.onDeleteWidget()
-        assert (task.future.done(), counted) == (True, PETS[:1])
+        assert (type(task.future.exception(30)), counted) == (Stopped, PETS[:1])
 
     def test_24_an_error_in_the_background_becomes_a_message(self):
         self.send("Corpus", make_corpus())

@@ -11,6 +11,7 @@ from AnyQt.QtCore import QPointF, QRectF, Qt
 from AnyQt.QtTest import QTest
 from numpy.testing import assert_allclose
 from Orange.data import Domain
+from Orange.widgets.utils.annotated_data import create_groups_table
 from orangecontrib.text.preprocess import LowercaseTransformer, PorterStemmer, RegexpTokenizer
 from orangecontrib.text.vectorization import BowVectorizer
 from sklearn.decomposition import PCA
@@ -276,6 +277,64 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
         selected = self.output("Selected Documents")
         assert (len(selected), names(selected)) == (2, names(self.corpus))
         assert (selected.get_column("PC1") > 0).all()
+
+    def test_groups_are_labelled_as_in_oranges_plots(self):
+        for corpus in (
+            self.corpus,
+            bag(make_corpus().transform(Domain([], metas=self.corpus.domain.metas))),
+        ):
+            self.send("Corpus", corpus)
+            for groups in ([0, 0, 0, 0], [0, 1, 1, 0], [2, 0, 1, 2]):
+                self.widget.graph.selection = groups = np.array(groups, np.uint8)
+                self.widget.selection_changed()
+                oranges = {
+                    "Corpus": self.widget._get_annotated_data(corpus, groups * 1.0, groups)
+                    if groups.max() < 2
+                    else create_groups_table(corpus, groups),
+                    "Selected Documents": create_groups_table(corpus, groups, False, "Group")
+                    if groups.any()
+                    else None,
+                }
+                for channel, expected in oranges.items():
+                    found = self.output(channel)
+                    if expected is None:
+                        assert found is None
+                        continue
+                    name = "Selected" if channel == "Corpus" else "Group"
+                    assert found.domain[name].values == expected.domain[name].values
+                    assert found.domain.class_var.name == expected.domain.class_var.name
+                    assert found.get_column(name).tolist() == expected.get_column(name).tolist()
+                    assert found.ids.tolist() == expected.ids.tolist()
+
+    def test_terms_keep_their_names_beside_the_new_columns(self):
+        self.send("Corpus", bag(make_corpus(["PC1 a", "Selected", "a b", "b"]), lowercase=False))
+        added = [variable.name for variable in self.output().domain.metas[1:]]
+        assert added == ["PC1 (1)", "PC2 (1)", "PC3 (1)", "Selected (1)"]
+
+    def test_an_area_selects_the_documents_that_are_not_drawn_too(self):
+        self.widget.graph.sample_size = 2
+        self.send("Corpus", self.corpus)
+        assert len(self.widget.graph.scatterplot_item.data) == 2
+        assert "2 are drawn" in self.widget.summary.text()
+        self.widget.graph.select_by_rectangle(QRectF(-9, -9, 18, 18))
+        assert len(self.output("Selected Documents")) == 4
+
+    def test_the_same_documents_stay_selected_when_umap_leaves_an_empty_one_out(self):
+        corpus = make_corpus(["", *PETS])
+        self.send("Corpus", corpus)
+        self.widget.graph.select_by_indices(np.array([0, 2]))
+        places = np.vstack([[np.nan, np.nan], np.arange(8.0).reshape(4, 2)])
+        with patch.object(projecting, "umap_places", lambda *_: places):
+            for method in ("UMAP", "PCA"):
+                self.widget.controls.method.setCurrentText(method)
+                assert self.output("Selected Documents").ids.tolist() == [corpus.ids[2]]
+
+    def test_a_saved_selection_is_sent(self):
+        self.widget.graph.select_by_indices(np.array([1]))
+        saved = self.widget.settingsHandler.pack_data(self.widget)
+        self.widget = self.create_widget(OWDocumentProjection, stored_settings=saved)
+        self.send("Corpus", self.corpus)
+        assert self.output("Selected Documents").ids.tolist() == [self.corpus.ids[1]]
 
     def test_a_sweep_shows_a_map_for_each_value_and_reuses_the_chosen_one(self):
         self.send("Corpus", make_corpus([*PETS * 2, ""]))

@@ -13,8 +13,8 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
 from orangecontrib.bagofwords.analysis.methods import METHODS, Examples, Method, Train
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
 from orangecontrib.bagofwords.core.errors import BagError, check_between, check_choice
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
 
 #: A document weighs (1 / the size of its class) to this power.
 BALANCING = {"none": 0.0, "some": 0.5, "full": 1.0}

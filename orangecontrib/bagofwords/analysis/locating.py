@@ -15,7 +15,7 @@ import regex
 
 from orangecontrib.bagofwords.core.recipe import Prepare
 from orangecontrib.bagofwords.core.sequences import Sequences, to_numpy
-from orangecontrib.bagofwords.core.terms import Document, TermRules
+from orangecontrib.bagofwords.core.terms import TermRules
 
 Span = tuple[int, int]
 
@@ -36,9 +36,8 @@ class Located:
     terms: list[tuple[str, range]]
 
 
-def locate(text: str, document: Document, rules: TermRules, prepare: Prepare) -> Located:
-    """`document` is what `prepare` makes of the whole text."""
-    words = rules.all_words([document])
+def locate(text: str, rules: TermRules, prepare: Prepare) -> Located:
+    words = rules.all_words(prepare([text]))
     pieces = list(_PIECE.finditer(text))
     distinct = list(dict.fromkeys(piece[0] for piece in pieces))
     tokens = dict(zip(distinct, _untagged(rules.all_words(prepare(distinct)), rules), strict=True))

@@ -1,23 +1,20 @@
-"""Placing documents in a few dimensions: PCA and LSA without a dense matrix, and UMAP."""
+"""Placing documents in a few dimensions: PCA and LSA, without a dense matrix."""
 
 from __future__ import annotations
 
-import threading
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import scipy.sparse as sp
 from scipy.linalg import eigh
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
 
 #: Up to this many documents or terms, their matrix of dot products is decomposed whole.
 MOST_FOR_DIRECT = 600
-LEAST_FOR_UMAP = 4
-
-_NUMBA = threading.Lock()  # its default thread pool ends the process if two threads enter it
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +56,7 @@ def _right_singular_vectors(
     n_documents, n_terms = matrix.shape
     size, transposed = min(matrix.shape), matrix.T.tocsr()
     by_documents = n_documents <= n_terms
-    calls = iter(range(1 << 62))
+    calls = count()
 
     def forward(vectors: np.ndarray) -> np.ndarray:
         return matrix @ vectors - centre @ vectors
@@ -85,18 +82,3 @@ def _right_singular_vectors(
     largest = np.argsort(-values)[:k]
     vectors = vectors[:, largest]
     return values[largest], (backward(vectors) if by_documents else vectors).T
-
-
-def umap_places(matrix: sp.csr_matrix, n_neighbours: int, min_distance: float) -> np.ndarray:
-    """By cosine distance, and the same on every run. An empty document gets no place: NaN."""
-    filled = np.flatnonzero(np.diff(matrix.indptr))
-    if len(filled) < LEAST_FOR_UMAP:
-        raise BagError(f"UMAP needs at least {LEAST_FOR_UMAP} documents with terms. Use PCA.")
-    places = np.full((matrix.shape[0], 2), np.nan)
-    with _NUMBA:
-        from umap import UMAP  # takes seconds, so not before it is wanted
-
-        neighbours = min(n_neighbours, len(filled) - 1)
-        mapper = UMAP(neighbours, metric="cosine", min_dist=min_distance, random_state=0, n_jobs=1)
-        places[filled] = mapper.fit_transform(matrix[filled])
-    return places

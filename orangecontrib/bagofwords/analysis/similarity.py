@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.linalg.blas import dgemm
 from scipy.spatial.distance import squareform
 
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
 
 #: Similarities are computed for this many pairs at a time, and only the best are kept.
 BLOCK_PAIRS = 2_000_000

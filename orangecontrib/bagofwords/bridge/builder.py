@@ -19,8 +19,9 @@ from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSou
 from orangecontrib.bagofwords.bridge.stages import Stages
 from orangecontrib.bagofwords.bridge.word_tables import WordList
 from orangecontrib.bagofwords.core.bag import Vectors
-from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress, part_of
+from orangecontrib.bagofwords.core.counts import Counting, Counts
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
 from orangecontrib.bagofwords.core.terms import Document, TermRules
 
@@ -77,10 +78,12 @@ class Builder:
             bag = TableBag(source, vectors.bag, CountMemory.of(self.data, source, counts))
         progress(0.65)
         listing = Listing.of(vectors, counts, excluded)
+        progress(0.7)
         is_given = word_list is not None or request.reference is not None
         outside = bag.fitted.share_outside(counts) if is_given else None
         refusal = _refusal(vectors.matrix.shape, request.layout.dense)
         corpus = None if refusal else self._corpus(request, bag, vectors, part_of(progress, 0.7, 1))
+        progress(1)
         terms = listing.table(self._spelling(bag.source))
         return Result(request, bag, vectors, listing, terms, corpus, refusal, word_list, outside)
 

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Instance, Table, Variable
 from Orange.data.util import SharedComputeValue
@@ -16,11 +18,13 @@ from Orange.preprocess.transformation import Transformation
 from orangecontrib.bagofwords.bridge.memory import CountMemory, recall_or_count
 from orangecontrib.bagofwords.bridge.sources import Source
 from orangecontrib.bagofwords.core.bag import FittedBag
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
+from orangecontrib.bagofwords.core.sequences import is_in
 
 #: An attribute of term columns that a Reference fixed: they must not be fitted again.
 FIXED = "bow-reference"
+_GIVING_WAY = " (term)"
 
 
 class TableBag:
@@ -71,7 +75,7 @@ class TableBag:
         progress: Progress = no_progress,
     ) -> list[ContinuousVariable]:
         """One for each column. A term whose name is `taken` gives way."""
-        names = _unique(self.fitted.vocabulary.names.to_pylist(), taken)
+        names = _unique(self.fitted.vocabulary.names, taken)
         attributes = {"bow-feature": True, "skip-normalization": True, **labels}
         variables = []
         # None of these objects is garbage; looking for some takes twice as long as making them.
@@ -158,12 +162,13 @@ def check_unweighted(table: Table) -> None:
             )
 
 
-def _unique(names: list[str], taken: Collection[str]) -> list[str]:
-    used = {*names, *taken}
-    for name in sorted(set(taken).intersection(names)):
-        new = name
-        while new in used:
-            new += " (term)"
-        used.add(new)
-        names[names.index(name)] = new
+def _unique(terms: pa.Array, taken: Collection[str]) -> list[str]:
+    names, used = terms.to_pylist(), set(taken)
+    if not len(clashing := np.flatnonzero(is_in(terms, used))):
+        return names
+    used.update(terms.filter(pc.ends_with(terms, _GIVING_WAY)).to_pylist())
+    for column in sorted(clashing, key=names.__getitem__):
+        while names[column] in used:
+            names[column] += _GIVING_WAY
+        used.add(names[column])
     return names

@@ -16,13 +16,14 @@ from orangecontrib.bagofwords.analysis.similarity import (
     neighbours_and_pairs,
     search,
 )
-from orangecontrib.bagofwords.bridge.conversion import convert
+from orangecontrib.bagofwords.bridge.conversion import rows_of
 from orangecontrib.bagofwords.bridge.stages import Stages
 from orangecontrib.bagofwords.bridge.tables import Columns, make_table
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
 from orangecontrib.bagofwords.bridge.texts import read_texts, text_variables
-from orangecontrib.bagofwords.core.counts import Counts, Progress, part_of
+from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, part_of
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.weights import Weighting, Weights
 
@@ -160,7 +161,7 @@ class Comparer:
             documents = self._keep("bm25", None, lambda: _bm25(counts))
             queries = reading.counts(reading.corpus_of(texts), unit.shape[1]).tocsr().astype(float)
         elif texts:
-            queries = normalize(sp.csr_matrix(convert(matrix.variables, reading.corpus_of(texts))))
+            queries = normalize(rows_of(matrix.variables, reading.corpus_of(texts)))
         if n_unknown := int((queries.getnnz(axis=1) == 0).sum()):
             notes.append(f"Queries with no term that has a weight in this corpus: {n_unknown:,}.")
         names = np.array([" ".join(text[:200].split()) for text in texts], object)

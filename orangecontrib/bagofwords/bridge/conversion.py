@@ -7,18 +7,21 @@ with the same results. Any other column is left to Orange.
 
 from __future__ import annotations
 
+import operator
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import Domain, Table, Variable
+from Orange.data import ContinuousVariable, Domain, Table, Variable
 from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.impute import ReplaceUnknowns
 from Orange.preprocess.transformation import Identity, Normalizer, Transformation
 
 from orangecontrib.bagofwords.bridge.columns import TableBag, TermValue
+from orangecontrib.bagofwords.bridge.shortcuts import Shortcut, trial_corpus
+from orangecontrib.bagofwords.core.progress import stop_point
 
 #: A NumPy array or a SciPy sparse matrix.
 Matrix: TypeAlias = Any
@@ -54,14 +57,48 @@ _STEPS: dict[type, Callable[[np.ndarray, list[Transformation], Spread], np.ndarr
 }
 
 
-def convert(features: Sequence[Variable], source: Table) -> Matrix:
-    """The X that `Table.from_table` gives for these features, in the same format."""
-    converter = _Converter(source)
+def _convert(features: Sequence[Variable], source: Table) -> Matrix:
     sparse = sum(feature.sparse for feature in features) / len(features) > 2 / 3
+    if sparse and sp.issparse(source.X) and identical(features, source.domain.attributes):
+        return source.X.tocsc(copy=True).astype(float, copy=False)
+    converter = _Converter(source)
     matrix = converter.columns(features, sparse)
     if not sparse:
         return np.require(matrix, requirements="O")  # Orange cannot unlock a view
     return matrix.tocsr() if converter.has_computed else matrix
+
+
+def _trials() -> Iterator[tuple[Sequence[Variable], Table]]:
+    for sparse in (True, False):
+        source = trial_corpus(sparse)
+        features, offset = source.domain.attributes, 0 if sparse else 1.5
+        yield features, source
+        for step, parameters in (
+            (Identity, {}),
+            (ReplaceUnknowns, {"value": 7}),
+            (Normalizer, {"offset": offset, "factor": -0.5}),
+            (Discretizer, {"points": [0.5, 2]}),
+        ):
+            steps = [step(feature, **parameters) for feature in features[:3]]
+            if unknown := vars(steps[0]).keys() - {"variable", "_target_domain", *parameters}:
+                raise TypeError(f"{step.__name__} has new parameters: {unknown}")
+            made = (ContinuousVariable(f"{s.variable}'", None, s, sparse=sparse) for s in steps)
+            yield [*made, features[3]], source
+
+
+#: The X that `Table.from_table` gives for these features of a table, in the same format.
+convert = Shortcut(_convert, lambda some, source: Table.from_table(Domain(some), source).X, _trials)
+
+
+def rows_of(features: Sequence[Variable], source: Table) -> sp.csr_matrix:
+    """The same values, always in a new matrix of rows."""
+    if identical(features, source.domain.attributes):
+        return sp.csr_matrix(source.X, dtype=float, copy=True)
+    return sp.csr_matrix(convert(features, source))
+
+
+def identical(first: Sequence[Variable], second: Sequence[Variable]) -> bool:
+    return len(first) == len(second) and all(map(operator.is_, first, second))
 
 
 class _Converter:
@@ -99,6 +136,7 @@ class _Converter:
 
     def _block(self, origin: Any, sparse: bool, variables: list[Variable]) -> Matrix:
         source = self._source
+        stop_point()
         if origin is Table:
             matrix = source.X.tocsc() if sp.issparse(source.X) else source.X
             return matrix[:, [self._position[variable.name] for variable in variables]]

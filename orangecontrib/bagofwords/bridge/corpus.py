@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import operator
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,14 +11,15 @@ import scipy.sparse as sp
 from Orange.data import Domain, Storage, Table, Variable
 from orangecontrib.text import Corpus
 
+from orangecontrib.bagofwords.bridge import statistics
 from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of
-from orangecontrib.bagofwords.bridge.conversion import convert
+from orangecontrib.bagofwords.bridge.conversion import convert, identical
 from orangecontrib.bagofwords.bridge.preprocessing import TermsAsTokens
-from orangecontrib.bagofwords.bridge.statistics import ColumnIndex, contingencies
+from orangecontrib.bagofwords.bridge.shortcuts import Shortcut, trial_corpus
 from orangecontrib.bagofwords.bridge.term_lists import term_lists
 from orangecontrib.bagofwords.bridge.texts import text_variables
 
-_CACHES = ("_index", "_counted_types", "_X_density")
+_CACHES = (statistics.INDEX, "_counted_types", "_X_density")
 
 
 class BagCorpus(Corpus):
@@ -27,7 +27,6 @@ class BagCorpus(Corpus):
     row selections, so the overrides reach every learner and widget downstream.
     """
 
-    _index: ColumnIndex | None = None
     #: Some tokens and the number of distinct ones, which the canvas asks for on the GUI thread.
     _counted_types: tuple[np.ndarray, int] | None = None
     #: How many preprocessing steps the corpus had been through when it got its term columns.
@@ -39,10 +38,11 @@ class BagCorpus(Corpus):
         the rows, or write on variables that they share with the table.
         """
         domain = table.domain
-        return cls._copy_of(table, Domain(features, domain.class_vars, domain.metas), matrix)
+        return cls.copy_of(table, Domain(features, domain.class_vars, domain.metas), matrix)
 
     @classmethod
-    def _copy_of(cls, table: Table, domain: Domain, matrix: Any) -> BagCorpus:
+    def copy_of(cls, table: Table, domain: Domain, matrix: Any) -> BagCorpus:
+        """With this domain and X, and all else as in the table."""
         corpus = cls()
         like = table if isinstance(table, Corpus) else Corpus.from_table(Domain([]), table)
         state = vars(like).items()
@@ -66,28 +66,14 @@ class BagCorpus(Corpus):
     # Conversions
 
     @classmethod
-    def from_table(cls, domain: Domain, source: Table, row_indices: Any = ...) -> BagCorpus:
-        # A transformation asks for its one column, and relies on the caches in Orange's code.
-        if len(domain.attributes) < 2:
-            corpus = super().from_table(domain, source, row_indices)
-        else:
-            if row_indices is not ...:
-                source = source[list(row_indices) if type(row_indices) is tuple else row_indices]
-            frame, others = source, domain.class_vars + domain.metas
-            if not (
-                isinstance(source, Corpus)
-                and len(domain.class_vars) == len(source.domain.class_vars)
-                and _identical(others, source.domain.class_vars + source.domain.metas)
-            ):
-                frame = super().from_table(Domain([], domain.class_vars, domain.metas), source)
-            corpus = cls._copy_of(frame, domain, convert(domain.attributes, source))
-            Corpus.retain_preprocessing(source, corpus)
+    def from_table(cls, domain: Domain, source: Table, *args: Any, **kwargs: Any) -> BagCorpus:
+        corpus = _from_table(domain, source, *args, **kwargs)
         corpus._steps_before_bag = getattr(source, "_steps_before_bag", None)
         return corpus
 
     @classmethod
-    def from_table_rows(cls, source: Table, row_indices: Any) -> BagCorpus:
-        corpus = super().from_table_rows(source, row_indices)
+    def from_table_rows(cls, source: Table, row_indices: Any, **kwargs: Any) -> BagCorpus:
+        corpus = super().from_table_rows(source, row_indices, **kwargs)
         if isinstance(source, Corpus):  # Corpus would lose the tokens here
             Corpus.retain_preprocessing(source, corpus, np.arange(len(source))[row_indices])
         corpus._steps_before_bag = getattr(source, "_steps_before_bag", None)
@@ -95,7 +81,7 @@ class BagCorpus(Corpus):
 
     def extend_attributes(self, X: Any, feature_names: Any, *args: Any, **kwargs: Any) -> BagCorpus:
         extended = super().extend_attributes(X, feature_names, *args, **kwargs)
-        corpus = self._copy_of(extended, extended.domain, extended.X)
+        corpus = self.copy_of(extended, extended.domain, extended.X)
         corpus.ids, corpus._steps_before_bag = self.ids.copy(), self._steps_before_bag
         # Topic Modelling adds its topics, then looks for their terms in the tokens.
         if "Topic 1" in feature_names and (bag := self._bag()):
@@ -111,43 +97,14 @@ class BagCorpus(Corpus):
 
     # Statistics
 
-    def _compute_distributions(self, columns: Any = None) -> list[tuple[np.ndarray, float]]:
-        if not (self._index and self._index.fits(self)):
-            self._index = ColumnIndex(self) if len(self) and ColumnIndex.suits(self.X) else None
-        if (index := self._index) is None:
-            return super()._compute_distributions(columns)
-        found: list[Any] = []
-        rest = {}
-        for wanted in self.domain.variables if columns is None else columns:
-            variable = wanted if isinstance(wanted, Variable) else self.domain[wanted]
-            if (values := index.distribution(self, variable)) is None:
-                rest[len(found)] = variable
-            found.append((values, 0.0))
-        if rest:
-            for place, answer in zip(
-                rest, super()._compute_distributions(rest.values()), strict=True
-            ):
-                found[place] = answer
-        return found
+    def _compute_basic_stats(self, *args: Any, **kwargs: Any) -> Any:
+        return statistics.basic_stats(self, *args, **kwargs)
 
-    def _compute_contingency(self, col_vars: Any = None, row_var: Any = None) -> list[Any]:
-        domain = self.domain
-        by = domain.class_var if row_var is None else domain[row_var]
-        if by is None or not by.is_discrete or not ColumnIndex.suits(self.X):
-            return super()._compute_contingency(col_vars, row_var)
-        features = domain.attributes
-        everything = range(len(domain.variables))
-        columns = everything if col_vars is None else list(map(domain.index, col_vars))
-        found: dict[int, Any] = {}
-        if ours := [c for c in columns if 0 <= c < len(features) and features[c].is_discrete]:
-            n_values = np.array([len(features[column].values) for column in ours])
-            weights = self.W if self.has_weights() else None
-            classes = self.Y if by is domain.class_var else self.get_column(by)
-            tables = contingencies(self.X[:, ours], n_values, classes, len(by.values), weights)
-            found.update(zip(ours, tables, strict=True))
-        if rest := [column for column in columns if column not in found]:
-            found.update(zip(rest, super()._compute_contingency(rest, row_var), strict=True))
-        return [found[column] for column in columns]
+    def _compute_distributions(self, *args: Any, **kwargs: Any) -> Any:
+        return statistics.distributions(self, *args, **kwargs)
+
+    def _compute_contingency(self, *args: Any, **kwargs: Any) -> Any:
+        return statistics.contingencies(self, *args, **kwargs)
 
     def X_density(self) -> int:
         # Data Table leaves out the numbers of a matrix that it is told has only ones.
@@ -195,5 +152,32 @@ def _joined(own: list[str], terms: list[str]) -> list[str]:
     return own + [term for term in terms if term not in known]
 
 
-def _identical(first: Sequence[Variable], second: Sequence[Variable]) -> bool:
-    return len(first) == len(second) and all(map(operator.is_, first, second))
+def _oranges_from_table(*args: Any, **kwargs: Any) -> BagCorpus:
+    return super(BagCorpus, BagCorpus).from_table(*args, **kwargs)
+
+
+def _quick_from_table(domain: Domain, source: Table, row_indices: Any = ...) -> BagCorpus:
+    # A transformation asks for its one column, and relies on the caches in Orange's code.
+    if len(domain.attributes) < 2:
+        return _oranges_from_table(domain, source, row_indices)
+    if row_indices is not ...:
+        source = source[list(row_indices) if type(row_indices) is tuple else row_indices]
+    frame, old = source, source.domain
+    is_same_frame = identical(domain.class_vars, old.class_vars) and identical(
+        domain.metas, old.metas
+    )
+    if not (is_same_frame and isinstance(source, Corpus)):
+        frame = _oranges_from_table(Domain([], domain.class_vars, domain.metas), source)
+    corpus = BagCorpus.copy_of(frame, domain, convert(domain.attributes, source))
+    Corpus.retain_preprocessing(source, corpus)
+    return corpus
+
+
+def _trials() -> Iterator[tuple[Any, ...]]:
+    source = trial_corpus(weighted=True)
+    *features, last = (domain := source.domain).attributes
+    yield Domain(features[::-1], domain.class_vars, domain.metas), source
+    yield Domain(features, last, [*domain.metas, domain.class_var]), source, [4, 0, 1]
+
+
+_from_table = Shortcut(_quick_from_table, _oranges_from_table, _trials)

@@ -18,8 +18,8 @@ from orangecontrib.bagofwords.bridge.linear_models import LinearModel
 from orangecontrib.bagofwords.bridge.reading import Reading
 from orangecontrib.bagofwords.bridge.tables import make_table
 from orangecontrib.bagofwords.bridge.texts import read_column, read_texts, read_titles
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
 from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed
 
 #: Of a longer text only the start is shaded. The chart and the output cover all of it.

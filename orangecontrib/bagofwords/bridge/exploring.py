@@ -19,10 +19,10 @@ from orangecontrib.bagofwords.bridge.reading import Reading
 from orangecontrib.bagofwords.bridge.stages import Stages
 from orangecontrib.bagofwords.bridge.tables import Columns, make_table
 from orangecontrib.bagofwords.bridge.term_matrix import USUAL, TermMatrix
-from orangecontrib.bagofwords.bridge.texts import read_column, read_texts
-from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.bridge.texts import categorical_variables, read_column, read_texts
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.core.sequences import strings
+from orangecontrib.bagofwords.core.progress import Progress, stop_point
+from orangecontrib.bagofwords.core.sequences import is_in, strings
 from orangecontrib.bagofwords.core.weights import Weighting
 
 MEASURES = {
@@ -120,8 +120,8 @@ class Explorer:
         columns = {**figures.columns, **(distinctive.columns if distinctive else {})}
         terms = self._keep("terms", asked, lambda: make_table("Terms", columns, words="Term"))
         progress(0.9)
-        wanted = set(question.selected)
-        selected = np.array([i for i, term in enumerate(matrix.terms) if term in wanted], int)
+        names = self._keep("names", None, lambda: strings(matrix.terms))
+        selected = np.flatnonzero(is_in(names, question.selected))
         words, documents, examples = None, None, []
         if len(selected):
             listed = {WORDS_COLUMN_NAME: matrix.terms[selected]}
@@ -137,14 +137,17 @@ class Explorer:
     def _distinctive(self, counts: sp.csc_matrix, question: Question) -> Distinctive | None:
         if question.group is None:
             return None
-        labels = np.array(read_column(self.corpus, self.corpus.domain[question.group[0]]), object)
+        by_name = {variable.name: variable for variable in categorical_variables(self.corpus)}
+        labels = np.array(read_column(self.corpus, by_name[question.group[0]]), object)
         is_inside = labels == question.group[1]
         inside, outside = is_inside * 1 @ counts, (~is_inside & (labels != "")) * 1 @ counts
         keyness = Keyness.of(inside, outside)
+        stop_point()
         test = keyness.chi_squared if question.measure == "chi_squared" else keyness.log_likelihood
         rates = false_discovery_rates(test, inside + outside > 0)
         measures = {label: getattr(keyness, name) for name, label in MEASURES.items()}
         strength = abs(measures[MEASURES[question.measure]]) * keyness.direction
+        stop_point()
         ranked = np.argsort(-strength, kind="stable")
         columns = {"In group": inside, "In the rest": outside, **measures, "FDR": rates}
         return Distinctive(columns, ranked[rates[ranked] <= question.most_fdr], strength)

@@ -10,7 +10,7 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess import DomainContinuizer
 
 from orangecontrib.bagofwords.bridge.columns import FIXED, TableBag
-from orangecontrib.bagofwords.bridge.conversion import convert
+from orangecontrib.bagofwords.bridge.conversion import convert, rows_of
 from orangecontrib.bagofwords.bridge.finding import (
     columns_left,
     origin_of,
@@ -18,8 +18,8 @@ from orangecontrib.bagofwords.bridge.finding import (
     plan_of,
 )
 from orangecontrib.bagofwords.bridge.texts import is_term, read_column
-from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.pruning import ColumnRules
 from orangecontrib.bagofwords.core.sequences import to_numpy
 from orangecontrib.bagofwords.core.weights import Weighting
@@ -91,6 +91,7 @@ class Features:
     ) -> tuple[Features, sp.csr_matrix]:
         terms = tuple(filter(is_term, table.domain.attributes))
         origins = list(map(origin_of, terms))
+        progress(0)
         plan = plan_of(origins, table) if terms else own_plan(table, Weighting())
         texts = {variable.name for variable in plan.source.variables} if plan else ()
         rest = [v for v in table.domain.attributes if not is_term(v) and v.name not in texts]
@@ -133,7 +134,7 @@ class Features:
     def matrix(self, table: Table) -> sp.csr_matrix:
         if self.bag is not None:
             return self._completed(self.bag.matrix(table), table)
-        terms = sp.csr_matrix(convert(self.given, table))
+        terms = rows_of(self.given, table)
         terms.data[~np.isfinite(terms.data)] = 0
         terms.eliminate_zeros()
         return self._completed(terms, table)

@@ -22,8 +22,8 @@ from orangecontrib.bagofwords.bridge.preprocessing import Preprocessing
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSource
 from orangecontrib.bagofwords.bridge.texts import is_term, text_variables
 from orangecontrib.bagofwords.core.bag import Vectors
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
 from orangecontrib.bagofwords.core.recipe import Recipe
 from orangecontrib.bagofwords.core.sequences import is_in, strings, to_numpy
 from orangecontrib.bagofwords.core.terms import TermRules

@@ -9,8 +9,8 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVari
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.tables import Columns, make_table
-from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.files.papers import Paper, read_papers
 
 

@@ -10,7 +10,7 @@ from orangecontrib.bagofwords.bridge.columns import FIXED, TableBag
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source
 from orangecontrib.bagofwords.bridge.texts import is_term
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from orangecontrib.bagofwords.analysis.methods import METHODS, Examples
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.features import Features
 from orangecontrib.bagofwords.bridge.tables import make_table
-from orangecontrib.bagofwords.core.counts import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 
 INTERCEPT = "(intercept)"
 

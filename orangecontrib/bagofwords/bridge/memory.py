@@ -9,7 +9,8 @@ from Orange.data import Table
 
 from orangecontrib.bagofwords.bridge.sources import Source, TextSource
 from orangecontrib.bagofwords.bridge.texts import read_texts
-from orangecontrib.bagofwords.core.counts import Counts, Progress, no_progress
+from orangecontrib.bagofwords.core.counts import Counts
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
 from orangecontrib.bagofwords.core.terms import TermRules
 
 
@@ -32,7 +33,10 @@ class CountMemory:
 
     def recall(self, texts: list[str]) -> Counts | None:
         """As if only these were counted, but for the order of the terms. None if one is new."""
+        if texts == self._texts:  # quick, since they are the same objects
+            return self._counts
         row_of, matrix = self._by_row
+        stop_point()
         if not all(map(row_of.__contains__, texts)):
             return None
         counts = Counts(matrix[[row_of[text] for text in texts]].tocsc(), self._counts.terms)
@@ -48,4 +52,5 @@ def recall_or_count(
 ) -> Counts:
     """The memory, if there is one, must be of this source and these rules."""
     counts = memory.recall(read_texts(table, source.variables)) if memory else None
+    stop_point()
     return source.count(table, rules, progress) if counts is None else counts

@@ -23,8 +23,8 @@ from orangecontrib.text.preprocess.filter import FitDictionaryFilter
 from orangecontrib.text.vectorization.base import VectorizationComputeValue
 
 from orangecontrib.bagofwords.bridge.texts import is_term, read_column, read_texts
-from orangecontrib.bagofwords.core.counts import Progress, no_progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
 from orangecontrib.bagofwords.core.terms import TAG_SEPARATOR, Document
 
 UNREPEATABLE = (

@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Domain, Table, Variable
-from Orange.data.util import SharedComputeValue, get_unique_names
+from Orange.data.util import SharedComputeValue
 
-from orangecontrib.bagofwords.analysis.projection import Components, umap_places
-from orangecontrib.bagofwords.bridge.conversion import convert
-from orangecontrib.bagofwords.bridge.corpus import BagCorpus
+from orangecontrib.bagofwords.analysis.projection import Components
+from orangecontrib.bagofwords.analysis.umap_map import umap_places
+from orangecontrib.bagofwords.bridge.conversion import rows_of
 from orangecontrib.bagofwords.bridge.stages import Stages
-from orangecontrib.bagofwords.bridge.tables import make_table
+from orangecontrib.bagofwords.bridge.tables import make_table, unique_names
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
-from orangecontrib.bagofwords.core.counts import Progress, part_of
+from orangecontrib.bagofwords.bridge.texts import is_term
+from orangecontrib.bagofwords.core.progress import Progress, part_of, stop_point
 
 METHODS = {"pca": "PCA", "lsa": "LSA", "umap": "UMAP"}
 SWEEPS: dict[str, tuple[Any, ...]] = {
@@ -45,8 +46,10 @@ class Projection:
     #: A row for each document, a column for each name.
     places: np.ndarray
     names: list[str]
-    #: With the places as metas.
-    corpus: Table
+    #: The columns that the outputs get for the places.
+    variables: list[Variable]
+    #: The corpus without its terms. Orange's plots compare, list and store every feature.
+    frame: Table
     components: Components | None
     loadings: Table | None
     #: The places for each value of the swept parameter.
@@ -55,7 +58,10 @@ class Projection:
     def top_terms(self, component: int, n: int) -> tuple[np.ndarray, np.ndarray]:
         """The n terms with the largest positive loadings and the n most negative, with those."""
         loadings = self.components.loadings[component] if self.components else np.empty(0)
-        order = np.argsort(-loadings, kind="stable")
+        order = np.arange(len(loadings))
+        if len(order) > 2 * n:  # sorting a million would hold up the window
+            order = np.unique(np.argpartition(loadings, (n, -n))[np.r_[:n, -n:0]])
+        order = order[np.argsort(-loadings[order], kind="stable")]
         order = np.r_[order[loadings[order] > 1e-9][:n], order[loadings[order] < -1e-9][-n:]]
         return self.matrix.terms[order], loadings[order]
 
@@ -83,14 +89,19 @@ class Projector:
         else:
             is_pca = question.method == "pca"
             components = Components.fit(matrix.weights, question.n_components, is_pca, rest)
+            stop_point()
             places = components.transform(matrix.weights)
             names = [f"{'PC' if is_pca else 'LSA'}{i + 1}" for i in range(places.shape[1])]
             columns = dict(zip(names, components.loadings, strict=True))
             loadings = make_table("Loadings", {"Term": matrix.terms, **columns}, words="Term")
             shared = Placing(matrix.variables, components)
             values = [ComponentValue(shared, column) for column in range(len(names))]
-        corpus = _with_places(self.corpus, names, places, values)
-        return Projection(question, matrix, places, names, corpus, components, loadings, sweep)
+        frame = self._keep("frame", None, lambda: _without_terms(self.corpus))
+        pairs = zip_longest(unique_names(self.corpus.domain, names), values)
+        variables = [ContinuousVariable(name, compute_value=value) for name, value in pairs]
+        return Projection(
+            question, matrix, places, names, variables, frame, components, loadings, sweep
+        )
 
     def _umap(self, matrix: TermMatrix, question: Question) -> np.ndarray:
         if (key := (question.n_neighbours, question.min_distance)) not in self._umaps:
@@ -107,7 +118,7 @@ class Placing:
         self.key = int.from_bytes(hashlib.sha256(numbers).digest()[:16])
 
     def __call__(self, table: Table) -> np.ndarray:
-        return self.components.transform(sp.csr_matrix(convert(self.variables, table)))
+        return self.components.transform(rows_of(self.variables, table))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Placing) and (self.key, self.variables) == (
@@ -134,15 +145,14 @@ class ComponentValue(SharedComputeValue):
         return hash((self.compute_shared, self.column))
 
 
-def _with_places(
-    corpus: Table, names: list[str], places: np.ndarray, values: Sequence[ComponentValue]
-) -> Table:
+def _without_terms(corpus: Table) -> Table:
     domain = corpus.domain
-    names = get_unique_names([variable.name for variable in domain], names)
-    pairs = zip_longest(names, values)
-    added = tuple(ContinuousVariable(name, compute_value=value) for name, value in pairs)
-    result = BagCorpus.with_features(corpus, domain.attributes, corpus.X.copy())
-    result.domain = Domain(domain.attributes, domain.class_vars, domain.metas + added)
-    with result.unlocked_reference():
-        result.metas = np.hstack([corpus.metas, places], dtype=object)
-    return result
+    others = [i for i, variable in enumerate(domain.attributes) if not is_term(variable)]
+    values = corpus.X[:, others]
+    return Table.from_numpy(
+        Domain([domain.attributes[i] for i in others], domain.class_vars, domain.metas),
+        values.toarray() if sp.issparse(values) else values,
+        corpus.Y.copy(),
+        corpus.metas.copy(),
+        ids=corpus.ids,
+    )

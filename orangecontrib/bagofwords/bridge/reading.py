@@ -14,6 +14,7 @@ from orangecontrib.bagofwords.bridge.finding import origin_of, plan_of
 from orangecontrib.bagofwords.bridge.memory import CountMemory, recall_or_count
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.bridge.texts import corpus_of
+from orangecontrib.bagofwords.core.progress import stop_point
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.terms import TermRules
 from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed, Vocabulary, gathered
@@ -38,8 +39,7 @@ class Reading:
         return gathered(counts, self.features[self.vocabulary.columns(counts.terms)], n_features)
 
     def locate(self, text: str) -> Located:
-        prepare = self.source.preprocessing.apply
-        return locate(text, prepare([text])[0], self.rules, prepare)
+        return locate(text, self.rules, self.source.preprocessing.apply)
 
     def corpus_of(self, texts: list[str]) -> Corpus:
         """Documents that a bag or a model can read."""
@@ -50,6 +50,7 @@ def reading_of(variables: Sequence[Variable], like: Table | None) -> Reading | N
     """None if they come from no text. For Orange3-Text's, `like` tells the text features."""
     memory = None
     origins = {i: o for i, v in enumerate(variables) if (o := origin_of(v, through_any_step=True))}
+    stop_point()
     first = next(iter(origins.values()), None)
     if isinstance(first, TermValue):
         bag = first.compute_shared
@@ -65,6 +66,7 @@ def reading_of(variables: Sequence[Variable], like: Table | None) -> Reading | N
         columns = dict(enumerate(origins))
     else:
         return None
+    stop_point()
     features = np.full(len(vocabulary) + 1, NO_COLUMN)
     features[list(columns)] = list(columns.values())
     return Reading(source, rules, vocabulary, features, memory)

@@ -11,8 +11,9 @@ from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.preprocessing import Preprocessing
 from orangecontrib.bagofwords.bridge.texts import is_term, read_texts, text_variables
-from orangecontrib.bagofwords.core.counts import Counting, Counts, Progress, no_progress, part_of
+from orangecontrib.bagofwords.core.counts import Counting, Counts
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.terms import Document, TermRules
 

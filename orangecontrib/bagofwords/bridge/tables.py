@@ -1,9 +1,10 @@
 """Results as Orange tables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
+from Orange.data.util import get_unique_names
 
 #: Arrays of one length, by heading.
 Columns = Mapping[str, np.ndarray]
@@ -28,3 +29,10 @@ def make_table(name: str, columns: Columns, words: str | None = None) -> Table:
     )
     table.name = name
     return table
+
+
+def unique_names(domain: Domain, proposed: Sequence[str]) -> list[str]:
+    """Orange's, which alone would run a regular expression on each term for each proposed name."""
+    starts = tuple(proposed)
+    similar = [name for variable in domain if (name := variable.name).startswith(starts)]
+    return get_unique_names(similar, list(proposed))

@@ -14,9 +14,10 @@ from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.bridge.stages import Stages
 from orangecontrib.bagofwords.bridge.texts import corpus_of, read_texts, read_titles
-from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.sequences import strings, to_numpy
+from orangecontrib.bagofwords.core.terms import Document, TermRules
 
 MOST_TABLE_CELLS = 2_000_000
 #: The steps before the grid show this much.
@@ -56,12 +57,10 @@ class Lesson:
 
     def places(self, row: int, column: int) -> list[Span]:
         """Where a term is in a document's excerpt."""
-        steps, text = self.source.preprocessing, self.excerpt(row)
+        steps = self.source.preprocessing
         if not steps.repeatable:
             return []
-        found = locate(
-            text, steps.apply([text])[0], self.built.bag.fitted.recipe.terms, steps.apply
-        )
+        found = locate(self.excerpt(row), self.built.bag.fitted.recipe.terms, steps.apply)
         words = (numbers for term, numbers in found.terms if term == self.grid.terms[column])
         return [span for number in chain(*words) if (span := found.spans[number])]
 
@@ -94,9 +93,8 @@ class Teacher:
             raise BagError(cause)
         source, fitted = built.bag.source, built.bag.fitted
         assert isinstance(source, TextSource)
-        sizes = fitted.recipe.terms.terms(builder.documents(source)[:SHOWN_DOCUMENTS])
-        by_document = zip(*(size.to_lists() for size in sizes), strict=True)
-        tokens = [list(islice(chain(*parts), SHOWN_TOKENS + 1)) for parts in by_document]
+        documents = builder.documents(source)[:SHOWN_DOCUMENTS]
+        tokens = self._keep("tokens", key, lambda: _tokens(documents, fitted.recipe.terms))
         shown = list(chain(*tokens))
         columns = dict(zip(shown, fitted.vocabulary.columns(strings(shown)).tolist(), strict=True))
         grid = self._keep(
@@ -120,6 +118,13 @@ class Teacher:
             table,
             warnings,
         )
+
+
+def _tokens(documents: list[Document], rules: TermRules) -> list[list[str]]:
+    of_each_size = (size.starts(SHOWN_TOKENS + 1).to_lists() for size in rules.terms(documents))
+    return [
+        list(islice(chain(*parts), SHOWN_TOKENS + 1)) for parts in zip(*of_each_size, strict=True)
+    ]
 
 
 def _grid(data: Table, built: Result, logarithm: str) -> Grid:

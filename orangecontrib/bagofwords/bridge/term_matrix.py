@@ -10,14 +10,14 @@ import numpy as np
 import scipy.sparse as sp
 from Orange.data import Table, Variable
 
-from orangecontrib.bagofwords.bridge.conversion import convert
+from orangecontrib.bagofwords.bridge.conversion import rows_of
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.finding import origin_of, own_plan, plan_of
 from orangecontrib.bagofwords.bridge.layout import Layout
 from orangecontrib.bagofwords.bridge.reading import Reading, reading_of
 from orangecontrib.bagofwords.bridge.texts import is_term, read_titles
-from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, stop_point
 from orangecontrib.bagofwords.core.weights import Weighting
 
 #: For a corpus that comes without term columns.
@@ -47,7 +47,8 @@ class TermMatrix:
             table = Layout().corpus(corpus, *own_plan(corpus, weighting).fit(corpus, progress))
             variables = list(filter(is_term, table.domain.attributes))
             origin = f"a bag of words made here ({weighting.label()})"
-        weights = sp.csr_matrix(convert(variables, table))
+        stop_point()
+        weights = rows_of(variables, table)
         if not np.isfinite(weights.data).all():
             raise BagError("Some term columns have missing values. Use a new Bag of Words.")
         weights.eliminate_zeros()

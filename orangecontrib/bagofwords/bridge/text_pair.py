@@ -18,8 +18,8 @@ from orangecontrib.bagofwords.bridge.stages import Stages
 from orangecontrib.bagofwords.bridge.tables import make_table
 from orangecontrib.bagofwords.bridge.texts import read_texts
 from orangecontrib.bagofwords.bridge.word_tables import WordList
-from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.terms import TermRules
 from orangecontrib.bagofwords.core.words import WordRules
 from orangecontrib.bagofwords.files.english import english_position, english_words

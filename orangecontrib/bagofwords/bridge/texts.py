@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
-from Orange.data import Domain, StringVariable, Table, Variable
+import scipy.sparse as sp
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable
 from Orange.preprocess.transformation import Identity
 from orangecontrib.text import Corpus
 
@@ -42,7 +43,7 @@ def read_column(table: Table, wanted: Variable) -> list[str]:
         step = variable.compute_value
         is_renamed = type(step) is Identity and step.variable == wanted
         if (variable.name == wanted.name or is_renamed) and not is_term(variable):
-            values = table.metas[:, -1 - index] if variable.is_string else table.get_column(index)
+            values = _column_at(table, index)
             break
     else:
         # Such as a column that was renamed on its way to Bag of Words.
@@ -52,8 +53,31 @@ def read_column(table: Table, wanted: Variable) -> list[str]:
                 f"The data has no column “{wanted.name}”, which the bag of words was made from."
             )
         values = table.get_column(wanted)
-    texts = [v if type(v) is str else variable.str_val(v) for v in values.tolist()]
+    if variable.is_discrete:
+        codes = np.nan_to_num(values.astype(float), nan=-1).astype(int)
+        texts = np.array([*variable.values, ""], object)[codes].tolist()
+    else:
+        texts = [v if type(v) is str else variable.str_val(v) for v in values.tolist()]
     return ["" if text == "?" else text for text in texts] if "?" in texts else texts
+
+
+def _column_at(table: Table, index: int) -> np.ndarray:
+    """Not `get_column`, which looks the position up in the domain too."""
+    n_features = table.X.shape[1]
+    if index < 0:
+        values = table.metas[:, -1 - index]
+    elif index < n_features:
+        values = table.X[:, index]
+    else:
+        values = table.Y if table.Y.ndim == 1 else table.Y[:, index - n_features]
+    return values.toarray().ravel() if sp.issparse(values) else values
+
+
+def categorical_variables(table: Table) -> list[Variable]:
+    """The classes first."""
+    domain = table.domain
+    every = chain(domain.class_vars, domain.metas, domain.attributes)
+    return [variable for variable in every if type(variable) is DiscreteVariable]
 
 
 def read_titles(table: Table) -> np.ndarray:

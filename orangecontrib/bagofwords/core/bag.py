@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 import scipy.sparse as sp
 
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import stop_point
 from orangecontrib.bagofwords.core.pruning import RULES
 from orangecontrib.bagofwords.core.recipe import Recipe
-from orangecontrib.bagofwords.core.sequences import is_in, to_numpy
+from orangecontrib.bagofwords.core.sequences import STRING, is_in, to_numpy
 from orangecontrib.bagofwords.core.terms import TermRules
 from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Vocabulary
 from orangecontrib.bagofwords.core.weights import Weights
@@ -35,6 +37,7 @@ class FittedBag:
     def apply(self, counts: Counts) -> Vectors:
         """Weigh counts that were made with the term rules of this bag's recipe."""
         counts = self.vocabulary.project(counts)
+        stop_point()
         matrix = self.weights.apply(counts.matrix.tocsr())
         return Vectors(self, matrix, counts.totals, counts.documents, {})
 
@@ -60,7 +63,8 @@ class FittedBag:
             sorted(self.recipe.columns.exclude) if hashed else None,
         )
         digest = hashlib.sha256(repr(options).encode())
-        digest.update("".join(names.to_pylist()).encode())
+        in_one_list = pa.LargeListArray.from_arrays([0, len(names)], names)
+        digest.update(pc.binary_join(in_one_list, pa.scalar("", STRING))[0].as_buffer())
         digest.update(to_numpy(pc.binary_length(names)).tobytes())
         digest.update(weights.term_weights.tobytes())
         return digest.digest()
@@ -92,6 +96,7 @@ class Vectors:
     def fit(cls, recipe: Recipe, counts: Counts) -> Vectors:
         """Fit a resolved recipe on counts that were made with its term rules."""
         vocabulary, counts, removed = recipe.columns.select(counts)
+        stop_point()
         bag = FittedBag(recipe, vocabulary, Weights.fit(recipe.weighting, counts))
         rows, totals, documents = counts.matrix.tocsr(), counts.totals, counts.documents
         del counts  # lowers the peak of memory by a third

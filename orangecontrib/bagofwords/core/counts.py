@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -14,23 +14,13 @@ import pyarrow as pa
 import scipy.sparse as sp
 from joblib import Parallel, delayed
 
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
 from orangecontrib.bagofwords.core.sequences import offsets_of, strings
 from orangecontrib.bagofwords.core.terms import Document, TermRules
-
-#: Is told the share of work done. To cancel the work, it raises an exception.
-Progress = Callable[[float], None]
 
 #: A batch of single words holds this many characters, a tenth of a second's work; n-grams fewer.
 BATCH_CHARACTERS = 6_000_000
 _TOKEN_CHARACTERS = 6
-
-
-def no_progress(_share: float) -> None:
-    pass
-
-
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share: progress(start + share * (end - start))
 
 
 @dataclass(frozen=True)
@@ -133,6 +123,7 @@ class _Columns:
         pa.default_memory_pool().release_unused()
         counts, rows, sizes = map(np.asarray, (self._counts, self._rows, self._sizes))
         apart = sp.csc_matrix((counts, rows, offsets_of(sizes)), (n_documents, len(columns)))
+        stop_point()
         # Bring the columns of one term together, then forget the borders between them.
         grouped = apart[:, np.argsort(columns, kind="stable")]
         borders = grouped.indptr[offsets_of(np.bincount(columns))]

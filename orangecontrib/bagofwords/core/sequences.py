@@ -143,6 +143,12 @@ class Sequences:
         counts.sum_duplicates()
         return counts
 
+    def starts(self, most: int) -> Sequences:
+        """With no more than so many occurrences in a row."""
+        offsets = offsets_of(sizes := np.minimum(self.lengths, most))
+        positions = np.arange(offsets[-1]) + (self.offsets - offsets)[:-1].repeat(sizes)
+        return Sequences(self.items, self.ids[positions], offsets)
+
     def to_lists(self, names: np.ndarray | None = None) -> list[list[str]]:
         """The rows as lists of their items, or of the names given for them."""
         flat = (to_numpy(self.items) if names is None else names)[self.ids].tolist()

@@ -12,6 +12,7 @@ import scipy.sparse as sp
 
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import check_between, check_choice
+from orangecontrib.bagofwords.core.progress import stop_point
 from orangecontrib.bagofwords.core.schemes import (
     DOCUMENT_FREQUENCY,
     NORM,
@@ -110,6 +111,7 @@ def _blocks(matrix: sp.csr_matrix) -> Iterator[tuple[np.ndarray, Rows]]:
     """Runs of whole rows: their columns, and a view of their values."""
     cuts = np.searchsorted(matrix.indptr, np.arange(BLOCK_VALUES, matrix.nnz, BLOCK_VALUES))
     for first, last in pairwise([0, *cuts, matrix.shape[0]]):
+        stop_point()
         ends = matrix.indptr[first : last + 1]
         stored = slice(ends[0], ends[-1])
         yield matrix.indices[stored], Rows(matrix.data[stored], np.diff(ends))

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+import regex
+
 from orangecontrib.bagofwords.files.english import english_position
 
 _SPELLED = ("ff", "fi", "fl", "ffi", "ffl")
@@ -15,15 +17,16 @@ _LIGATURES = {
     **dict(zip("\x1b\x1c\x1d\x1e\x1f", _SPELLED, strict=True)),
     **dict(zip("\x0b\x0c\r\x0e\x0f", _SPELLED, strict=True)),
 }
-_UNUSUAL = re.compile("[\0-\x08\x0b-\x1f\ufb00-\ufb06]")
-_BREAK = re.compile("[-\u2010\u00ad](?<=\\w.)\n+(?=\\w)")
+# Patterns that run over a whole text are `regex`'s, which lets other threads go on meanwhile.
+_UNUSUAL = regex.compile("[\0-\x08\x0b-\x1f\ufb00-\ufb06]")
+_BREAK = regex.compile("[-\u2010\u00ad](?<=\\w.)\n+(?=\\w)")
 _START = re.compile(r"[^\W_]+")
 _BETWEEN_WORDS = str.maketrans(dict.fromkeys(string.punctuation.replace("-", "") + "“”‘’–—", " "))
 
 _REST = r"[^\s<>“”\"]*"
 # An address goes on in the next line if it stops at a separator and what follows is not prose.
 _GOES_ON = rf"(?:(?<=[/.:=_?&#~-])\n(?=\S*(?:\w[/=_#]|\w\.\w)|(?:html?|pdf|org|com)\b){_REST})*"
-_ADDRESS = re.compile(
+_ADDRESS = regex.compile(
     rf"(?:https?:(?=\n?//)|ftp://|www\.|(?:doi|DOI):?\s{{0,2}}(?=10\.)"
     rf"|10\.\d{{4,9}}/(?=\S*[A-Za-z.-])){_REST}{_GOES_ON}"
 )
@@ -32,7 +35,7 @@ _ADDRESS = re.compile(
 def restore_ligatures(text: str) -> str:
     """A control character is a ligature if it stands in a word; else a dash, quote or symbol."""
 
-    def restored(found: re.Match[str]) -> str:
+    def restored(found: regex.Match[str]) -> str:
         before, after = (
             text[max(found.start() - 2, 0) : found.start()],
             text[found.end() : found.end() + 1],
@@ -58,7 +61,7 @@ def join_broken_words(text: str) -> str:
     """Joins words that were split at line ends, and keeps the hyphens that belong to them."""
     usage = _Usage(text)
 
-    def joined(found: re.Match[str]) -> str:
+    def joined(found: regex.Match[str]) -> str:
         before = re.split(r"[^\w-]", text[max(found.start() - 60, 0) : found.start()])[-1]
         after = _START.match(text, found.end())
         if not (before and after):

@@ -11,8 +11,8 @@ from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from orangecontrib.bagofwords.core.counts import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 from orangecontrib.bagofwords.files.margins import margin_lines
 from orangecontrib.bagofwords.files.mending import addresses, join_broken_words, restore_ligatures
 from orangecontrib.bagofwords.files.pdf import Line, Page, read_pdf
@@ -127,9 +127,11 @@ def _read(path: Path, folder: Path, cleaning: Cleaning, progress: Progress) -> P
         for page, on_it in groupby(lines[start:end], lambda line: line.page):
             removed.append(Removed(page, "reference list", "\n".join(line.text for line in on_it)))
         del lines[start:end]
+    progress(1)
     text = "\n".join(line.text for line in lines)
     if cleaning.drop_urls:
         text = _without_addresses(text, lines, removed)
+    progress(1)
     if cleaning.mend_words:
         text = join_broken_words(text)
     if not any(map(str.isalpha, text)):

@@ -13,8 +13,8 @@ from pathlib import Path
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress
 
 MOST_PAGES = 5000
 

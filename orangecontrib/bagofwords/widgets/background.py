@@ -8,31 +8,33 @@ from typing import Any
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Msg, OWWidget
 
-from orangecontrib.bagofwords.core.counts import Progress
 from orangecontrib.bagofwords.core.errors import BagError
-
-
-class Cancelled(BaseException):
-    """Ends a task. It is no Exception, so that no handler on its way takes it for a failure."""
+from orangecontrib.bagofwords.core.progress import Progress, is_stopped, stop_point
 
 
 class BackgroundMixin(ConcurrentWidgetMixin):
-    """Runs one task at a time off the GUI thread, and reports to `on_done` or `on_failed`.
+    """Runs one task at a time off the GUI thread, and reports to `on_result` or `on_failed`.
 
     For a widget with another of Orange's classes as its base: it goes before that one, and the
     widget declares the messages that BackgroundWidget has.
     """
 
     def run_in_background(self, work: Callable[[Progress], Any]) -> None:
-        def task(state: TaskState) -> Any:
+        def task(state: TaskState) -> list[Any]:
             def progress(share: float) -> None:
-                if state.is_interruption_requested():
-                    raise Cancelled
+                stop_point()
                 state.set_progress_value(100 * share)
 
-            return work(progress)
+            is_stopped.set(state.is_interruption_requested)
+            # In a list that `on_done` empties: Orange's future lives on in a reference cycle.
+            return [work(progress)]
 
         self.start(task)
+        # As the widget's child, each task would be kept for as long as the widget lives.
+        self.task.setParent(None)
+
+    def on_result(self, result: Any) -> None:
+        raise NotImplementedError
 
     def on_failed(self, message: str) -> None:
         raise NotImplementedError
@@ -49,8 +51,11 @@ class BackgroundMixin(ConcurrentWidgetMixin):
             self.report_paragraph(escape(note))
 
     def onDeleteWidget(self) -> None:
-        self.shutdown()
+        self.cancel()  # not `shutdown`, which makes the canvas wait for the next stop point
         super().onDeleteWidget()
+
+    def on_done(self, result: list[Any]) -> None:
+        self.on_result(result.pop())
 
     def on_exception(self, ex: Exception) -> None:
         if isinstance(ex, BagError):

@@ -73,8 +73,7 @@ class BagOptions(QTabWidget):
             self.controls[rule].effect.setText(text)
 
     def _bound(self, name: str, control: Any) -> Any:
-        bind(self._widget, name, control, self._on_edit)
-        self.controls[name] = control
+        self.controls[name] = bind(self._widget, name, control, self._on_edit)
         return control
 
     def _add_weights(self, page: QVBoxLayout) -> None:

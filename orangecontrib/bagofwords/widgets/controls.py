@@ -1,9 +1,9 @@
 """Controls that each edit one setting, and store ids and numbers rather than positions."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
-from AnyQt.QtCore import Qt, Signal
+from AnyQt.QtCore import QSignalBlocker, Qt, Signal
 from AnyQt.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -25,14 +25,15 @@ from Orange.widgets.widget import OWWidget
 
 from orangecontrib.bagofwords.core.schemes import Scheme
 
+Control = TypeVar("Control", bound=QWidget)
 
-def bind(widget: OWWidget, name: str, control: Any, on_edit: Callable[[], None]) -> None:
+
+def bind(widget: OWWidget, name: str, control: Control, on_edit: Callable[[], None]) -> Control:
     """Keep a setting and its control equal, and make the control `widget.controls.<name>`."""
 
     def show(value: Any) -> None:
-        was_blocked = control.blockSignals(True)
-        control.show_value(value)
-        control.blockSignals(was_blocked)
+        with QSignalBlocker(control):
+            control.show_value(value)
 
     def store() -> None:
         if (value := control.read_value()) != getattr(widget, name):
@@ -43,6 +44,7 @@ def bind(widget: OWWidget, name: str, control: Any, on_edit: Callable[[], None])
     show(getattr(widget, name))
     widget.connect_control(name, show)
     control.edited.connect(store)
+    return control
 
 
 def plain_label(text: str = "") -> QLabel:
@@ -141,11 +143,10 @@ class Choice(QComboBox):
 
     def set_choices(self, labels: Mapping[Any, str]) -> None:
         """Shows the first, without emitting `edited`."""
-        was_blocked = self.blockSignals(True)
         self._ids = list(labels)
-        self.clear()
-        self.addItems(labels.values())
-        self.blockSignals(was_blocked)
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems(labels.values())
 
     def read_value(self) -> Any:
         return self._ids[self.currentIndex()]

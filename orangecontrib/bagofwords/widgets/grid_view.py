@@ -132,7 +132,7 @@ class GridView(QTableView):
         width = metrics.horizontalAdvance("00 ✓ " if is_whole else "0.000 ✓")
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 10)
         self.horizontalHeader().setDefaultSectionSize(metrics.horizontalAdvance("n" * 10))
-        for column in range(min(self.model().columnCount(), 500)):
+        for column in range(min(self.model().columnCount(), 100)):
             self.setColumnWidth(
                 column, max(width, metrics.horizontalAdvance(grid.term(column)) + 20)
             )

@@ -151,7 +151,7 @@ class OWBagOfWords(BackgroundWidget):
             self.run_in_background(partial(self.builder.build, self.request()))
             self.show_state()
 
-    def on_done(self, result: Result) -> None:
+    def on_result(self, result: Result) -> None:
         self.apply(result, result.refusal)
 
     def on_failed(self, message: str) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QSignalBlocker, QSize
 from AnyQt.QtWidgets import QFileDialog, QPushButton, QWidget
 from Orange.data import Table
 from Orange.widgets.settings import Setting
@@ -137,9 +137,8 @@ class OWCompareTexts(BackgroundWidget):
 
     def show_texts(self, texts: tuple[str, str], _checked: bool = False) -> None:
         for editor, text in zip(self.editors, texts, strict=True):
-            editor.blockSignals(True)
-            editor.show_value(text)
-            editor.blockSignals(False)
+            with QSignalBlocker(editor):
+                editor.show_value(text)
         self.ask()
 
     def browse(self) -> None:
@@ -167,7 +166,7 @@ class OWCompareTexts(BackgroundWidget):
         question = Question(texts, self.dictionary, self.counts, self.word_pairs, self.file)
         self.run_in_background(partial(self.pairing.compare, question))
 
-    def on_done(self, result: tuple[TextPair, Table]) -> None:
+    def on_result(self, result: tuple[TextPair, Table]) -> None:
         self.shown, table = result
         question, dictionary = self.shown.question, self.shown.dictionary
         is_file = question.dictionary == "file"

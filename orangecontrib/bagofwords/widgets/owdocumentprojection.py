@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QSize
-from Orange.data import Domain, Table
+from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.visualize.utils.widget import OWDataProjectionWidget
 from Orange.widgets.widget import Input, Msg, Output
 from orangecontrib.text import Corpus
 
+from orangecontrib.bagofwords.bridge.map_outputs import MapOutputs
 from orangecontrib.bagofwords.bridge.projecting import METHODS, Projection, Projector, Question
-from orangecontrib.bagofwords.bridge.texts import is_term
 from orangecontrib.bagofwords.widgets.background import BackgroundMixin
 from orangecontrib.bagofwords.widgets.bar_chart import BarChart
 from orangecontrib.bagofwords.widgets.controls import (
@@ -33,6 +33,8 @@ MAP, TERMS, SWEEP = range(3)
 PICTURES = ("graph.plot_widget.plotItem", "terms_figure.ci", "sweep_figure.ci")
 SWEPT = {None: "(None)", "n_neighbours": "Neighbours", "min_distance": "Minimum distance"}
 N_TERMS, LABEL_CHARACTERS = 10, 28
+#: Orange's plot holds up the window for a second with every 50,000 points.
+MOST_DRAWN = 12_000
 
 
 class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
@@ -59,6 +61,7 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
     y_component = Setting(2, schema_only=True)
     sweep = Setting(None, schema_only=True)
     tab = Setting(MAP, schema_only=True)
+    selection: list[tuple[int, int]] | None
 
     class Error(OWDataProjectionWidget.Error):
         failed = Msg("{}")
@@ -69,11 +72,13 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
     def __init__(self) -> None:
         self.projector: Projector | None = None
         self.shown: Projection | None = None
+        self.are_outputs_due = self.is_making_outputs = False
         BackgroundMixin.__init__(self)
         OWDataProjectionWidget.__init__(self)
 
     def _add_graph(self) -> None:
         super()._add_graph()
+        self.graph.sample_size = MOST_DRAWN
         for side in ("bottom", "left"):
             self.graph.plot_widget.getAxis(side).enableAutoSIPrefix(False)
         self.charts = BarChart(), BarChart()
@@ -85,24 +90,20 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
         bind(self, "tab", self.tabs, self.show_options)
 
     def _add_controls(self) -> None:
-        def bound(name: str, control: Any, on_edit: Any = None) -> Any:
-            bind(self, name, control, on_edit or self.ask)
-            return control
-
-        add_box(self.controlArea, "Method", bound("method", Choice(METHODS)))
+        add_box(self.controlArea, "Method", bind(self, "method", Choice(METHODS), self.ask))
         self.linear_box = add_box(
             self.controlArea,
             "Components",
-            ("Compute:", bound("n_components", Number(2, 300))),
-            ("Horizontal axis:", bound("x_component", Number(1, 300), self.draw)),
-            ("Vertical axis:", bound("y_component", Number(1, 300), self.draw)),
+            ("Compute:", bind(self, "n_components", Number(2, 300), self.ask)),
+            ("Horizontal axis:", bind(self, "x_component", Number(1, 300), self.draw)),
+            ("Vertical axis:", bind(self, "y_component", Number(1, 300), self.draw)),
         )
         self.umap_box = add_box(
             self.controlArea,
             "UMAP",
-            ("Neighbours:", bound("n_neighbours", Number(2, 200))),
-            ("Minimum distance:", bound("min_distance", Number(0, 1, 2))),
-            ("Sweep over:", bound("sweep", Choice(SWEPT), self.on_sweep_chosen)),
+            ("Neighbours:", bind(self, "n_neighbours", Number(2, 200), self.ask)),
+            ("Minimum distance:", bind(self, "min_distance", Number(0, 1, 2), self.ask)),
+            ("Sweep over:", bind(self, "sweep", Choice(SWEPT), self.on_sweep_chosen)),
         )
         super()._add_controls()
         self.show_options()
@@ -114,14 +115,7 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
     def set_data(self, corpus: Table | None) -> None:
         self.projector = None if corpus is None else Projector(corpus)
         self.shown = None
-        # Orange's classes compare, list and store every feature, so they get none of the terms.
-        if corpus is not None:
-            domain = corpus.domain
-            others = [variable for variable in domain.attributes if not is_term(variable)]
-            corpus = corpus.transform(Domain(others, domain.class_vars, domain.metas))
-        # They fail on a table without rows, and on comparing the texts with the previous ones.
-        super().set_data(None)
-        super().set_data(corpus or None)
+        super().set_data(None)  # Orange's classes get the documents once they have places
         self.ask()
 
     def on_sweep_chosen(self) -> None:
@@ -147,28 +141,63 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
         question = Question(
             self.method, self.n_components, self.n_neighbours, self.min_distance, self.sweep
         )
+        self.is_making_outputs = False
         self.run_in_background(partial(self.projector.project, question))
         if self.method == "umap":
             self.summary.setText(
                 "Running UMAP. The first run after Orange starts can take a minute."
             )
 
-    def on_done(self, result: Projection) -> None:
-        self.show_result(result, None)
+    def on_result(self, result: Projection | MapOutputs) -> None:
+        if isinstance(result, MapOutputs):
+            self.send_outputs(result)
+        else:
+            self.show_result(result, None)
 
     def on_failed(self, message: str) -> None:
         self.show_result(None, message)
 
     def show_result(self, result: Projection | None, error: str | None) -> None:
         self.shown = result
+        if result and result.frame is not self.data:
+            super().set_data(result.frame)
         self.show_messages(error, result.matrix.warnings() if result else ())
         if result and result.components:
             for control in (self.controls.x_component, self.controls.y_component):
                 control.setMaximum(max(len(result.names), 2))
-        self.summary.setText(result.matrix.describe() if result else "No projection.")
         self.draw()
+        summary = result.matrix.describe() if result else "No projection."
+        if result and self.graph.n_shown < self.graph.n_valid:
+            summary += (
+                f". {self.graph.n_shown:,} are drawn; a selected area takes all that are in it."
+            )
+        self.summary.setText(summary)
         self.Outputs.loadings.send(result.loadings if result else None)
-        self.commit.now()
+        if result:
+            self.are_outputs_due = True
+        else:
+            self.send_outputs(None)
+
+    def send_data(self) -> None:
+        if self.shown is None:
+            self.send_outputs(None)
+        elif self.task is None or self.is_making_outputs:  # else they follow the new projection
+            shown, groups = self.shown, np.zeros(len(self.data), int)
+            if self.graph.selection is not None:
+                groups[self.valid_data] = self.graph.selection
+            self.are_outputs_due, self.is_making_outputs = False, True
+            self.run_in_background(
+                partial(MapOutputs.of, shown.matrix.corpus, shown.variables, shown.places, groups)
+            )
+
+    def _on_task_done(self, future: Any) -> None:
+        super()._on_task_done(future)  # until this returns, Orange allows no new task
+        if self.are_outputs_due:
+            self.commit.now()
+
+    def send_outputs(self, outputs: MapOutputs | None) -> None:
+        self.Outputs.selected_data.send(outputs and outputs.selected)
+        self.Outputs.annotated_data.send(outputs and outputs.everything)
 
     def axes(self) -> list[int]:
         """The columns of the places to draw. With only one, both axes are that one."""
@@ -186,7 +215,16 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
         self.valid_data = None if places is None else np.isfinite(places).all(axis=1)
         return places
 
+    def keep_selection(self) -> None:
+        """Orange numbers it among the documents that have a place, and UMAP places fewer."""
+        if self.selection and self.valid_data is not None and self.shown:
+            rows, has_place = np.flatnonzero(self.valid_data), np.isfinite(self.shown.places[:, 0])
+            numbers = np.cumsum(has_place) - 1
+            kept = ((rows[i], group) for i, group in self.selection if has_place[rows[i]])
+            self.selection = [(int(numbers[row]), group) for row, group in kept]
+
     def draw(self) -> None:
+        self.keep_selection()
         self.setup_plot()
         shown, plot = self.shown, self.graph.plot_widget
         for side, axis, chart in zip(("bottom", "left"), self.axes(), self.charts, strict=True):
@@ -209,7 +247,7 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
             plot.getViewBox().setBorder(self.palette().mid().color())
             for side in ("left", "bottom"):
                 plot.hideAxis(side)
-            x, y = places[self.valid_data].T
+            x, y = self.graph._filter_visible(places[self.valid_data]).T
             plot.addItem(pg.ScatterPlotItem(x, y, pen=pens, brush=brushes, size=9))
 
     def colors_changed(self) -> None:
@@ -224,15 +262,11 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
         # Orange's would show the document's whole text.
         return f"<p>{escape(self.shown.matrix.titles[point_id][:200])}</p>" if self.shown else ""
 
-    def _get_projection_data(self) -> Table | None:
-        return self.shown.corpus if self.shown else None
-
-    def send_data(self) -> None:
-        if self.shown is not None:
-            super().send_data()
-        else:
-            self.Outputs.selected_data.send(None)
-            self.Outputs.annotated_data.send(None)
+    def get_subset_mask(self) -> np.ndarray | None:
+        # Orange's would make an object for each row.
+        if not self.subset_indices or self.valid_data is None:
+            return None
+        return np.isin(self.data.ids[self.valid_data], self.subset_data.ids)
 
     def send_report(self) -> None:
         if (shown := self.shown) is None:

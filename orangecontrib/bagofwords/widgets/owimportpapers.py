@@ -103,7 +103,7 @@ class OWImportPapers(BackgroundWidget):
         self.reload_button.setText("Stop")
         self.reload_button.setEnabled(True)
 
-    def on_done(self, result: Imported) -> None:
+    def on_result(self, result: Imported) -> None:
         self.show_result(result)
 
     def on_failed(self, message: str) -> None:

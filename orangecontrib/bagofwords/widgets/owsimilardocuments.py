@@ -156,7 +156,7 @@ class OWSimilarDocuments(BackgroundWidget):
         question = Question(self.view, self.least_cosine, self.k, self.typed, self.scoring, chosen)
         self.run_in_background(partial(self.comparer.compare, question, self.queries))
 
-    def on_done(self, result: Comparison) -> None:
+    def on_result(self, result: Comparison) -> None:
         before, self.shown = self.shown, result
         self.show_messages(None, result.warnings)
         self.summary.setText(result.matrix.describe())

@@ -23,6 +23,7 @@ from orangecontrib.bagofwords.bridge.exploring import (
     Question,
 )
 from orangecontrib.bagofwords.bridge.listing import matching
+from orangecontrib.bagofwords.bridge.texts import categorical_variables
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.bar_chart import BarChart
 from orangecontrib.bagofwords.widgets.controls import (
@@ -133,13 +134,8 @@ class OWTermExplorer(BackgroundWidget):
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
         self.explorer = None if corpus is None else Explorer(corpus)
-        domain = None if corpus is None else corpus.domain
-        variables = (
-            (*domain.class_vars, *domain.metas, *domain.attributes) if domain is not None else ()
-        )
-        groups = {
-            (v.name, x): f"{v.name}: {x}" for v in variables if v.is_discrete for x in v.values
-        }
+        variables = [] if corpus is None else categorical_variables(corpus)
+        groups = {(v.name, x): f"{v.name}: {x}" for v in variables for x in v.values}
         self.groups.set_choices(groups or NO_GROUPS)
         if self.group in groups:
             self.groups.show_value(self.group)
@@ -174,7 +170,7 @@ class OWTermExplorer(BackgroundWidget):
         question = Question(self.n_heatmap_terms, group, self.measure, self.most_fdr, selected)
         self.run_in_background(partial(self.explorer.explore, question))
 
-    def on_done(self, result: Exploration) -> None:
+    def on_result(self, result: Exploration) -> None:
         before, self.shown = self.shown, result
         matrix, distinctive = result.matrix, result.distinctive
         self.show_messages(None, result.warnings)

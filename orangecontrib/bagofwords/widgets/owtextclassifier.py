@@ -10,7 +10,7 @@ from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.methods import METHODS
 from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
-from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import (
     Check,
@@ -127,7 +127,7 @@ class OWTextClassifier(BackgroundWidget):
 
         self.run_in_background(train)
 
-    def on_done(self, result: tuple[TextModel, Table]) -> None:
+    def on_result(self, result: tuple[TextModel, Table]) -> None:
         self.send_model(*result)
 
     def on_failed(self, message: str) -> None:

@@ -2,9 +2,8 @@
 
 from functools import partial
 from html import escape
-from typing import Any
 
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QSignalBlocker, QSize
 from AnyQt.QtGui import QTextDocument
 from AnyQt.QtPrintSupport import QPrintDialog, QPrinter
 from AnyQt.QtWidgets import QLabel, QPushButton, QWidget
@@ -75,26 +74,22 @@ class OWVectorTable(BackgroundWidget):
         self.ask()
 
     def _add_controls(self) -> None:
-        def bound(name: str, control: Any, on_edit: Any = None) -> Any:
-            bind(self, name, control, on_edit or self.ask)
-            return control
-
-        self.editor = bound("typed", Lines("One document a line…"))
+        self.editor = bind(self, "typed", Lines("One document a line…"), self.ask)
         self.editor.setMinimumWidth(300)
         self.documents_box = add_box(self.controlArea, "Documents", self.editor)
         add_box(
             self.controlArea,
             "Options",
-            bound("lowercase", Check("Lower case", "“The” and “the” are one word.")),
-            ("Drop stop words:", bound("stop_language", Choice(stop_languages()))),
-            ("Go as far as:", bound("stage", Choice(STAGES))),
-            ("Logarithm:", bound("logarithm", Choice(LOGARITHMS))),
-            ("Text size:", bound("text_size", Number(8, 40), self.on_size_changed)),
+            bind(self, "lowercase", Check("Lower case", "“The” and “the” are one word."), self.ask),
+            ("Drop stop words:", bind(self, "stop_language", Choice(stop_languages()), self.ask)),
+            ("Go as far as:", bind(self, "stage", Choice(STAGES), self.ask)),
+            ("Logarithm:", bind(self, "logarithm", Choice(LOGARITHMS), self.ask)),
+            ("Text size:", bind(self, "text_size", Number(8, 40), self.on_size_changed)),
         )
         practice = Check("Hide the numbers", "Fill in the table, then have it checked.")
         self.check_button = QPushButton("Check", autoDefault=False, clicked=self.check)
         printing = QPushButton("Print Exercise…", autoDefault=False, clicked=self.choose_printer)
-        bound("practice", practice, self.draw)
+        bind(self, "practice", practice, self.draw)
         add_box(self.controlArea, "Practice", practice, self.check_button, printing)
 
     def _add_steps(self) -> None:
@@ -136,7 +131,7 @@ class OWVectorTable(BackgroundWidget):
         options = self.lowercase, self.stop_language, self.stage, self.logarithm
         self.run_in_background(partial(self.teacher.teach, Question(self.typed, *options)))
 
-    def on_done(self, result: Lesson) -> None:
+    def on_result(self, result: Lesson) -> None:
         self.show_result(result, None)
 
     def on_failed(self, message: str) -> None:
@@ -167,14 +162,16 @@ class OWVectorTable(BackgroundWidget):
         for tab in (VECTOR, ALL):
             self.tabs.setTabEnabled(tab, not self.practice)
         if lesson:
-            self.document.setMaximum(len(lesson.tokens))
+            with QSignalBlocker(self.document):
+                self.document.setMaximum(len(lesson.tokens))
         self.on_document_changed()
 
     def on_document_changed(self) -> None:
         if self.shown:
             n_tokens = len(self.shown.tokens[self.row()])
-            self.n_read.setRange(0, min(n_tokens, SHOWN_TOKENS))
-            self.n_read.setValue(0)
+            with QSignalBlocker(self.n_read):
+                self.n_read.setRange(0, min(n_tokens, SHOWN_TOKENS))
+                self.n_read.setValue(0)
         self.draw_page()
 
     def row(self) -> int:

@@ -17,7 +17,7 @@ from orangecontrib.bagofwords.bridge import evidence
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.evidence import Explainer, Explanation, Predictions
 from orangecontrib.bagofwords.bridge.learner import TextLearner
-from orangecontrib.bagofwords.core.counts import Progress
+from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import Choice, Tabs, bind, row, split
 from orangecontrib.bagofwords.widgets.evidence_view import EvidenceView
@@ -177,7 +177,7 @@ class OWWordEvidence(BackgroundWidget):
             partial(answer, self.explainer, self.selection, typed, (first, second))
         )
 
-    def on_done(self, result: Answer) -> None:
+    def on_result(self, result: Answer) -> None:
         assert self.explainer is not None
         otherwise = counted(n := result.n_predicted_otherwise, "document")
         self.show_messages(None, [OTHER_MODEL.format(otherwise)] if n else [])
