@@ -133,7 +133,7 @@ def test_the_size_of_a_block_does_not_matter(documents, options):
         ((), "w = f"),
         (("binary",), "w = 1"),
         (("binary", "idf"), "w = ln(N / d)"),
-        (("relative", "idf", "l2"), "w = (f / L) × ln(N / d), divided by √(Σ w²)"),
+        (("relative", "idf", "l2"), "w = (f / L) × ln(N / d), then divided by √(Σ w²)"),
         (("sublinear", "smooth_idf"), "w = (1 + ln f) × (ln((N + 1) / (d + 1)) + 1)"),
     ],
 )

@@ -114,7 +114,7 @@ class TestOptions(Base):
         self.click("Document Frequency", "IDF")
         self.click("Regularization", "L2 (Euclidean)")
         assert_output("relative", "idf", "l2")
-        assert self.widget.formula.text() == "w = (f / L) × ln(N / d), divided by √(Σ w²)"
+        assert self.widget.formula.text() == "w = (f / L) × ln(N / d), then divided by √(Σ w²)"
         self.click("Term Frequency", "Other")
         self.box("Document Frequency").other.setCurrentText("Entropy")
         assert_output("log", "entropy", "l2")

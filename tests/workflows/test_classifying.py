@@ -66,7 +66,9 @@ def test_the_example_labels_the_texts_in_its_csv_file():
     with Workflow(EXAMPLES / "40-label-new-texts.ows") as flow:
         flow.run()
         assert flow.messages() == {}
-        labelled = flow.output("Predictions", "Predictions")
+        flow["Predictions"].dataview.selectRow(2)  # a click must not change what is saved
+        flow.run()
+        labelled = flow["Save Data"].data
         labels = [str(row["Text Classifier"]) for row in labelled]
     # The file has one story written for each topic.
     assert labels == ["earn", "acq", "crude", "trade", "interest", "grain", "ship", "money-fx"]

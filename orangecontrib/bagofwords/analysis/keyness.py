@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlogy
-from scipy.stats import chi2, false_discovery_control
+from scipy.special import erfc, xlogy
+from scipy.stats import false_discovery_control
 
 from orangecontrib.bagofwords.core.errors import BagError
 
@@ -42,5 +42,6 @@ class Keyness:
 def false_discovery_rates(statistic: np.ndarray, is_tested: np.ndarray) -> np.ndarray:
     """Benjamini and Hochberg's, for statistics with one degree of freedom."""
     rates = np.ones(len(statistic))
-    rates[is_tested] = false_discovery_control(chi2.sf(statistic[is_tested], 1))
+    # The chi-squared distribution's tail, which SciPy's general form takes seconds for.
+    rates[is_tested] = false_discovery_control(erfc(np.sqrt(statistic[is_tested] / 2)))
     return rates

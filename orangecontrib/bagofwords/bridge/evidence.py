@@ -19,7 +19,7 @@ from orangecontrib.bagofwords.bridge.reading import Reading
 from orangecontrib.bagofwords.bridge.tables import make_table
 from orangecontrib.bagofwords.bridge.texts import read_column, read_texts, read_titles
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.core.progress import Progress, no_progress
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
 from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed
 
 #: Of a longer text only the start is shaded. The chart and the output cover all of it.
@@ -164,6 +164,7 @@ class Explainer:
         if reading and reading.source.is_in(table):
             texts = read_texts(table, reading.source.variables)
         matrix, predicted, probabilities = self.linear.predict(table)
+        stop_point()
         true = np.full(len(table), -1)
         for variable in (*table.domain.class_vars, *table.domain.metas):
             if variable.name == class_var.name:

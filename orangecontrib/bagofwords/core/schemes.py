@@ -179,6 +179,6 @@ SYMBOLS = {
     "N": "the number of documents",
     "d": "the documents that hold the term",
     "p": "f / the term's total count",
-    "w": "the document's weights",
+    "w": "the document's weights before that",
     "pivot": "the mean of √(Σ w²)",
 }

@@ -58,7 +58,7 @@ class Weighting:
         if len(factors) > 1:
             factors = list(map(_bracketed, factors))
         text = "w = " + " × ".join(factors)
-        return text if self.norm == "none" else f"{text}, divided by {NORM[self.norm].formula}"
+        return text if self.norm == "none" else f"{text}, then divided by {NORM[self.norm].formula}"
 
     def legend(self) -> str:
         """What the letters in the formula stand for."""

@@ -1,7 +1,10 @@
 """The one way in which our widgets do long work."""
 
 import logging
-from collections.abc import Callable, Iterable
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
@@ -10,6 +13,23 @@ from Orange.widgets.widget import Msg, OWWidget
 
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, is_stopped, stop_point
+from orangecontrib.bagofwords.widgets.window import WindowMixin
+
+_USUAL_TURN, _SHORT_TURN = sys.getswitchinterval(), 0.0002
+_working: set[int] = set()
+
+
+@contextmanager
+def _giving_way() -> Iterator[None]:
+    """Drawing calls Qt hundreds of times, and after each call waits for a busy thread's turn."""
+    _working.add(threading.get_ident())
+    sys.setswitchinterval(_SHORT_TURN)
+    try:
+        yield
+    finally:
+        _working.remove(threading.get_ident())
+        if not _working:
+            sys.setswitchinterval(_USUAL_TURN)
 
 
 class BackgroundMixin(ConcurrentWidgetMixin):
@@ -26,8 +46,9 @@ class BackgroundMixin(ConcurrentWidgetMixin):
                 state.set_progress_value(100 * share)
 
             is_stopped.set(state.is_interruption_requested)
-            # In a list that `on_done` empties: Orange's future lives on in a reference cycle.
-            return [work(progress)]
+            with _giving_way():
+                # In a list that `on_done` empties: Orange's future lives on in a reference cycle.
+                return [work(progress)]
 
         self.start(task)
         # As the widget's child, each task would be kept for as long as the widget lives.
@@ -70,7 +91,7 @@ class BackgroundMixin(ConcurrentWidgetMixin):
         """No task sends any."""
 
 
-class BackgroundWidget(BackgroundMixin, OWWidget, openclass=True):  # type: ignore[call-arg]
+class BackgroundWidget(BackgroundMixin, WindowMixin, OWWidget, openclass=True):  # type: ignore[call-arg]
     class Error(OWWidget.Error):
         failed = Msg("{}")
 

@@ -20,11 +20,9 @@ from orangecontrib.bagofwords.widgets.controls import (
     Range,
     SchemeBox,
     Text,
-    add_form,
     bind,
-    plain_label,
-    row,
 )
+from orangecontrib.bagofwords.widgets.layouts import add_form, plain_label, row
 
 _SWITCH_TIPS = {
     "lowercase": "“Owl” and “owl” are one term.",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from AnyQt.QtCore import QSignalBlocker, Qt, Signal
+from AnyQt.QtGui import QKeyEvent
 from AnyQt.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -11,19 +12,18 @@ from AnyQt.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QGroupBox,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QRadioButton,
-    QSplitter,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 from Orange.widgets.widget import OWWidget
 
 from orangecontrib.bagofwords.core.schemes import Scheme
+from orangecontrib.bagofwords.widgets.layouts import add_form, row
 
 Control = TypeVar("Control", bound=QWidget)
 
@@ -47,60 +47,17 @@ def bind(widget: OWWidget, name: str, control: Control, on_edit: Callable[[], No
     return control
 
 
-def plain_label(text: str = "") -> QLabel:
-    """A label in which users' text can never be read as markup."""
-    return QLabel(text, textFormat=Qt.PlainText, wordWrap=True)
+class Button(QPushButton):
+    """Enter presses it while it has the focus, and never from a field beside it."""
 
+    def __init__(self, text: str = "", **properties: Any) -> None:
+        super().__init__(text, autoDefault=False, **properties)
 
-def row(*widgets: QWidget, parent: QWidget | None = None) -> QHBoxLayout:
-    layout = QHBoxLayout(parent)
-    layout.setContentsMargins(0, 0, 0, 0)
-    for widget in widgets:
-        layout.addWidget(widget)
-    return layout
-
-
-def add_form(box: QGroupBox) -> QFormLayout:
-    layout = QFormLayout(box, fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow)
-    layout.setVerticalSpacing(3)
-    layout.setContentsMargins(8, 4, 8, 4)
-    return layout
-
-
-def add_box(area: QWidget, title: str, *lines: QWidget | tuple[str, QWidget]) -> QGroupBox:
-    """A titled box of controls, each with or without a label."""
-    box = QGroupBox(title)
-    form = add_form(box)
-    for line in lines:
-        form.addRow(*line if isinstance(line, tuple) else [line])
-    area.layout().addWidget(box)
-    return box
-
-
-def column(*widgets: QWidget) -> QWidget:
-    """The widgets one above the other; the last gets the spare room."""
-    holder = QWidget()
-    layout = QVBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
-    for widget in widgets:
-        layout.addWidget(widget, widget is widgets[-1])
-    return holder
-
-
-def split(first: QWidget, second: QWidget, shares: list[int], vertical: bool = False) -> QSplitter:
-    splitter = QSplitter(Qt.Vertical if vertical else Qt.Horizontal, childrenCollapsible=False)
-    for position, widget in enumerate((first, second)):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(position, shares[position])
-    splitter.setSizes([1000 * share for share in shares])
-    return splitter
-
-
-def set_text_size(points: int, *widgets: QWidget) -> None:
-    for widget in widgets:
-        font = widget.font()
-        font.setPointSize(points)
-        widget.setFont(font)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key_Return, Qt.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
 
 class Tabs(QTabWidget):

@@ -9,7 +9,6 @@ from AnyQt.QtWidgets import QLabel, QVBoxLayout, QWidget
 from orangecontrib.bagofwords.bridge.evidence import Explanation
 from orangecontrib.bagofwords.bridge.linear_models import LinearModel
 from orangecontrib.bagofwords.widgets.bar_chart import BarChart
-from orangecontrib.bagofwords.widgets.controls import split
 from orangecontrib.bagofwords.widgets.figure import Figure
 from orangecontrib.bagofwords.widgets.highlighting import (
     BLUE,
@@ -21,6 +20,7 @@ from orangecontrib.bagofwords.widgets.highlighting import (
     shade,
     styled,
 )
+from orangecontrib.bagofwords.widgets.layouts import split
 
 N_BARS = 16
 #: A word whose share is below this part of the strongest word's stays unshaded.

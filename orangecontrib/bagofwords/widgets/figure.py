@@ -1,6 +1,7 @@
 """A view of some plots, which Orange saves and reports as one picture."""
 
 import pyqtgraph as pg
+from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QPalette
 from Orange.widgets.visualize.utils.plotutils import GraphicsView
 
@@ -11,6 +12,7 @@ class Figure(GraphicsView):
     def __init__(self, *side_by_side: pg.GraphicsWidget) -> None:
         super().__init__()
         self.setBackgroundRole(QPalette.Base)
+        self.setFocusPolicy(Qt.NoFocus)
         self.setAntialiasing(True)
         self.setMinimumWidth(280 * max(len(side_by_side), 1))
         self.ci = pg.GraphicsLayout()

@@ -15,11 +15,15 @@ from AnyQt.QtWidgets import (
 
 from orangecontrib.bagofwords.bridge.grid import Cell, Grid, written
 from orangecontrib.bagofwords.files.grid_formats import as_html, as_latex, as_markdown, as_tabbed
+from orangecontrib.bagofwords.widgets.highlighting import GREY
 
 FORMATS = {"Copy": as_tabbed, "Copy as Markdown": as_markdown, "Copy as LaTeX": as_latex}
 MOST_COPIED_CELLS = 50_000
 _ROOT = QModelIndex()
-_RIGHT, _WRONG, _GREY = QColor(0, 114, 178, 60), QColor(213, 94, 0, 110), QColor("#888")
+_RIGHT, _WRONG = QColor(0, 114, 178, 60), QColor(213, 94, 0, 110)
+_STEPS = dict.fromkeys((Qt.Key_Return, Qt.Key_Enter, Qt.Key_Right, Qt.Key_Tab), 1) | dict.fromkeys(
+    (Qt.Key_Left, Qt.Key_Backtab), -1
+)
 
 
 class GridModel(QAbstractTableModel):
@@ -69,7 +73,7 @@ class GridModel(QAbstractTableModel):
             return None
         if self.answers is None:
             if role == Qt.ForegroundRole and not self.grid.value(*cell):
-                return _GREY
+                return GREY
             return written(self.grid.value(*cell)) if role == Qt.DisplayRole else None
         answer, verdict = self.answers.get(cell, ""), self.verdicts.get(cell)
         sign, colour = {None: ("", None), True: (" ✓", _RIGHT), False: (" ✗", _WRONG)}[verdict]
@@ -91,7 +95,7 @@ class GridModel(QAbstractTableModel):
 
 
 class _Answering(QStyledItemDelegate):
-    """Stores each key press at once. Enter and the arrows move on, as in a spreadsheet."""
+    """Stores each key press at once. Enter, Tab and the arrows move on, as in a spreadsheet."""
 
     def createEditor(self, parent: QWidget, _option: Any, _index: QModelIndex) -> QLineEdit:
         editor = QLineEdit(parent, alignment=Qt.AlignCenter, frame=False, maxLength=12)
@@ -103,21 +107,28 @@ class _Answering(QStyledItemDelegate):
             editor.setText(index.data(Qt.EditRole))
 
     def eventFilter(self, editor: QLineEdit, event: QEvent) -> bool:
-        if event.type() == QEvent.KeyPress:
-            forward = event.key() in (Qt.Key_Return, Qt.Key_Enter, Qt.Key_Right)
-            if forward or event.key() == Qt.Key_Left:
-                self.closeEditor.emit(
-                    editor, self.EditNextItem if forward else self.EditPreviousItem
-                )
-                return True
-        return super().eventFilter(editor, event)
+        if event.type() != QEvent.KeyPress or event.key() not in _STEPS:
+            return super().eventFilter(editor, event)
+        view, step = self.parent(), _STEPS[event.key()]
+        current, model = view.currentIndex(), view.model()
+        following = current.row() * model.columnCount() + current.column() + step
+        if 0 <= following < model.rowCount() * model.columnCount():
+            self.closeEditor.emit(editor, self.EditNextItem if step > 0 else self.EditPreviousItem)
+        elif event.key() not in (Qt.Key_Left, Qt.Key_Right):
+            self.closeEditor.emit(editor, self.NoHint)
+            view.filled_in.emit()
+        return True
 
 
 class GridView(QTableView):
     copy_asked = Signal()
+    #: The student has gone past the last cell, or back past the first.
+    filled_in = Signal()
 
     def __init__(self) -> None:
-        super().__init__(selectionMode=QTableView.SingleSelection, wordWrap=False)
+        super().__init__(
+            selectionMode=QTableView.SingleSelection, wordWrap=False, tabKeyNavigation=False
+        )
         self.setModel(GridModel(self))
         self.model().show_grid(None, None)
         self.setItemDelegate(_Answering(self))
@@ -142,6 +153,9 @@ class GridView(QTableView):
             self.copy_asked.emit()
         else:
             super().keyPressEvent(event)
+
+    def keyboardSearch(self, _text: str) -> None:
+        """Qt's would ask for the text of every row."""
 
     def copy(self, form: str) -> str:
         """Puts the grid on the clipboard, and says how that went."""

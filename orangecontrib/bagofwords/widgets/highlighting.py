@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from html import escape
 
+from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QColor
 from AnyQt.QtWidgets import QTextBrowser
 
 #: Blue and orange from Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE = QColor("#0072B2"), QColor("#E69F00")
+#: Can be read in the light and in the dark theme.
+GREY = QColor("#888")
 UNKNOWN = "color: #888; font-style: italic; text-decoration: underline"
 
 #: Where a mark starts and ends in the text, and its CSS.
@@ -42,6 +45,8 @@ class MarkedText(QTextBrowser):
 
     def __init__(self) -> None:
         super().__init__(openLinks=False)
+        # Shows a cursor while it has the focus.
+        self.setTextInteractionFlags(Qt.TextSelectableByMouse | Qt.TextSelectableByKeyboard)
 
     def show_html(self, html: str) -> None:
         self.html = html

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from AnyQt.QtCore import QPointF, QRectF, Qt, Signal
-from AnyQt.QtGui import QFontMetrics, QPainter
+from AnyQt.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QPainter
 from AnyQt.QtWidgets import QGraphicsRectItem
 from Orange.data import Table
 from Orange.widgets.visualize.utils.plotutils import AxisItem
@@ -16,6 +16,8 @@ from orangecontrib.bagofwords.widgets.highlighting import ORANGE
 
 _BLUES = pg.ColorMap(None, ["#f7fbff", "#9ecae1", "#2b7bba", "#08306b"])
 _NO_CLASS = (170, 170, 170)
+_MOVES = {Qt.Key_Up: (-1, 0), Qt.Key_Down: (1, 0), Qt.Key_Left: (0, -1), Qt.Key_Right: (0, 1)}
+_ZOOMS = {Qt.Key_Plus: 0.5, Qt.Key_Equal: 0.5, Qt.Key_Minus: 2}
 
 
 class _Labels(pg.GraphicsWidget):
@@ -61,7 +63,9 @@ class MatrixPlot(Figure):
     def __init__(self, label_pixels: int = 230) -> None:
         super().__init__()
         self.setMinimumWidth(560)
+        self.setFocusPolicy(Qt.StrongFocus)
         self.values = np.empty((0, 0))
+        self._marked: tuple[int, int] | None = None
         self._names = np.empty(0), np.empty(0)
         self.view, self._strip, self._branches = (
             pg.ViewBox(invertY=True, enableMenu=False, defaultPadding=0, enableMouse=zooms)
@@ -153,6 +157,7 @@ class MatrixPlot(Figure):
         self._legend.setText(" &nbsp; ".join(keys), color=self.palette().text().color())
 
     def mark(self, cell: tuple[int, int] | None) -> None:
+        self._marked = cell
         self._mark.setVisible(cell is not None)
         if cell is not None:
             self._mark.setRect(cell[1], cell[0], 1, 1)
@@ -160,6 +165,30 @@ class MatrixPlot(Figure):
     def reset_zoom(self) -> None:
         self.view.setRange(xRange=(0, self.values.shape[1]), yRange=(0, self.values.shape[0]))
         self._follow()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.TabFocusReason, Qt.BacktabFocusReason):
+            self.mark(self._marked or (0, 0))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows move the mark, Space or Enter chooses its cell, + and − zoom, 0 shows all."""
+        key, (row, column) = event.key(), self._marked or (0, 0)
+        if not self.values.size:
+            event.ignore()
+        elif key in _MOVES:
+            cell = np.clip(np.add((row, column), _MOVES[key]), 0, np.add(self.values.shape, -1))
+            self.mark(tuple(cell.tolist()))
+            if not (area := self.view.viewRect()).contains(self._mark.rect().center()):
+                self.view.translateBy(self._mark.rect().center() - area.center())
+        elif key in _ZOOMS:
+            self.view.scaleBy([_ZOOMS[key]] * 2, QPointF(column + 0.5, row + 0.5))
+        elif key == Qt.Key_0:
+            self.reset_zoom()
+        elif key in (Qt.Key_Space, Qt.Key_Return, Qt.Key_Enter):
+            self.clicked.emit(row, column)
+        else:
+            event.ignore()
 
     def _follow(self) -> None:
         for view in (self._strip, self._branches):
@@ -177,6 +206,7 @@ class MatrixPlot(Figure):
         if event.double():
             self.reset_zoom()
         elif cell := self._cell_at(event.scenePos()):
+            self.mark(cell)
             self.clicked.emit(*cell)
 
     def _on_move(self, position: QPointF) -> None:

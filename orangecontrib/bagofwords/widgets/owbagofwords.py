@@ -4,7 +4,6 @@ from functools import partial
 from html import escape
 
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QPushButton
 from Orange.data import Table
 from Orange.preprocess import Preprocess
 from Orange.widgets import gui
@@ -20,7 +19,8 @@ from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.bagofwords.core.weights import Weighting
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.bag_options import BagOptions
-from orangecontrib.bagofwords.widgets.controls import bind, plain_label, row
+from orangecontrib.bagofwords.widgets.controls import Button, bind
+from orangecontrib.bagofwords.widgets.layouts import plain_label, row
 from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView, cell_text
 
 REPORTED_TERMS = 20
@@ -93,7 +93,7 @@ class OWBagOfWords(BackgroundWidget):
         font.setBold(True)
         self.formula.setFont(font)
         self.formula.setTextInteractionFlags(Qt.TextSelectableByMouse)
-        self.stop_button = QPushButton(autoDefault=False, clicked=self.on_stop_clicked)
+        self.stop_button = Button(clicked=self.on_stop_clicked)
         self.view = VocabularyView()
         for label in (self.formula, self.legend, self.origin):
             box.layout().addWidget(label)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from AnyQt.QtCore import QSignalBlocker, QSize
-from AnyQt.QtWidgets import QFileDialog, QPushButton, QWidget
+from AnyQt.QtWidgets import QFileDialog, QWidget
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
@@ -21,19 +21,9 @@ from orangecontrib.bagofwords.bridge.text_pair import (
 )
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import (
-    Check,
-    Lines,
-    Number,
-    Radios,
-    add_box,
-    bind,
-    plain_label,
-    row,
-    set_text_size,
-    split,
-)
+from orangecontrib.bagofwords.widgets.controls import Button, Check, Lines, Number, Radios, bind
 from orangecontrib.bagofwords.widgets.highlighting import MarkedText
+from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label, row, set_text_size, split
 from orangecontrib.bagofwords.widgets.pair_page import NAMES, pair_page
 from orangecontrib.bagofwords.widgets.paths import find_path, relative_path
 
@@ -74,6 +64,7 @@ class OWCompareTexts(BackgroundWidget):
 
     class Information(OWWidget.Information):
         raw_text = Msg("The original texts are compared, not the tokens of Preprocess Text.")
+        changed = Msg("The texts have been changed since they came from the input.")
 
     def __init__(self) -> None:
         super().__init__()
@@ -83,9 +74,7 @@ class OWCompareTexts(BackgroundWidget):
 
         dictionaries = Radios("Dictionary", {k: (label, "") for k, label in DICTIONARIES.items()})
         self.size_label = plain_label()
-        dictionaries.layout().addRow(
-            QPushButton("Choose File…", autoDefault=False, clicked=self.browse)
-        )
+        dictionaries.layout().addRow(Button("Choose File…", clicked=self.browse))
         dictionaries.layout().addRow(self.size_label)
         self.controlArea.layout().addWidget(dictionaries)
         counts = Check("Count repeated words", "Otherwise a word is there (1) or not (0).")
@@ -98,7 +87,7 @@ class OWCompareTexts(BackgroundWidget):
             bind(self, name, control, self.ask)
         bind(self, "text_size", size := Number(8, 40), self.on_size_changed)
         add_box(self.controlArea, "Options", counts, pairs, ("Text size:", size))
-        self.examples = [QPushButton(label, autoDefault=False) for label in EXAMPLES]
+        self.examples = [Button(label) for label in EXAMPLES]
         for button, texts in zip(self.examples, EXAMPLES.values(), strict=True):
             button.clicked.connect(partial(self.show_texts, texts))
         add_box(self.controlArea, "Examples", *self.examples)
@@ -108,7 +97,7 @@ class OWCompareTexts(BackgroundWidget):
         row(*self.editors, parent=both)
         self.mainArea.layout().addWidget(split(both, self.page, [1, 6], True))
         for editor in self.editors:
-            editor.edited.connect(self.ask)
+            editor.edited.connect(self.on_texts_changed)
         self.on_size_changed()
         self.show_texts(self.typed)
 
@@ -119,11 +108,14 @@ class OWCompareTexts(BackgroundWidget):
     def set_corpus(self, corpus: Table | None) -> None:
         self.has_corpus = corpus is not None
         self.Information.raw_text(shown=self.has_corpus and is_tokenized(corpus))
+        refusal = ""
         try:
-            self.show_texts(self.typed if corpus is None else first_texts(corpus))
+            texts = self.typed if corpus is None else first_texts(corpus)
         except BagError as error:
-            self.show_texts(("", ""))
-            self.Error.corpus(str(error))
+            texts, refusal = ("", ""), str(error)
+        self.show_texts(texts)
+        self.Information.changed.clear()
+        self.Error.corpus(refusal, shown=bool(refusal))
 
     @Inputs.vocabulary
     def set_vocabulary(self, vocabulary: Table | None) -> None:
@@ -139,6 +131,10 @@ class OWCompareTexts(BackgroundWidget):
         for editor, text in zip(self.editors, texts, strict=True):
             with QSignalBlocker(editor):
                 editor.show_value(text)
+        self.on_texts_changed()
+
+    def on_texts_changed(self) -> None:
+        self.Information.changed(shown=self.has_corpus)
         self.ask()
 
     def browse(self) -> None:

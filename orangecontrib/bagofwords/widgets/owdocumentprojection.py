@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QSize, Qt
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
@@ -18,15 +18,10 @@ from orangecontrib.bagofwords.bridge.map_outputs import MapOutputs
 from orangecontrib.bagofwords.bridge.projecting import METHODS, Projection, Projector, Question
 from orangecontrib.bagofwords.widgets.background import BackgroundMixin
 from orangecontrib.bagofwords.widgets.bar_chart import BarChart
-from orangecontrib.bagofwords.widgets.controls import (
-    Choice,
-    Number,
-    Tabs,
-    add_box,
-    bind,
-    plain_label,
-)
+from orangecontrib.bagofwords.widgets.controls import Choice, Number, Tabs, bind
 from orangecontrib.bagofwords.widgets.figure import Figure
+from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label
+from orangecontrib.bagofwords.widgets.window import WindowMixin
 
 MAP, TERMS, SWEEP = range(3)
 #: The picture that Save Image takes on each tab.
@@ -37,7 +32,7 @@ N_TERMS, LABEL_CHARACTERS = 10, 28
 MOST_DRAWN = 12_000
 
 
-class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
+class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget):
     name = "Document Projection"
     description = "Map documents with PCA, LSA or UMAP, and see the terms behind each axis."
     icon = "icons/DocumentProjection.svg"
@@ -79,6 +74,7 @@ class OWDocumentProjection(BackgroundMixin, OWDataProjectionWidget):
     def _add_graph(self) -> None:
         super()._add_graph()
         self.graph.sample_size = MOST_DRAWN
+        self.graph.plot_widget.setFocusPolicy(Qt.ClickFocus)  # it has no keys
         for side in ("bottom", "left"):
             self.graph.plot_widget.getAxis(side).enableAutoSIPrefix(False)
         self.charts = BarChart(), BarChart()

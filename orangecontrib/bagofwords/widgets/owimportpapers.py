@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QFileDialog, QPushButton
+from AnyQt.QtWidgets import QFileDialog
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
@@ -16,7 +16,8 @@ from orangecontrib.text import Corpus
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.importing import Imported, import_papers
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import Check, Tabs, add_box, bind, plain_label
+from orangecontrib.bagofwords.widgets.controls import Button, Check, Tabs, bind
+from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label
 from orangecontrib.bagofwords.widgets.paths import find_path, relative_path
 from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
 
@@ -55,8 +56,8 @@ class OWImportPapers(BackgroundWidget):
         self.folder = find_path(self.folder, self.relative_folder, base)
 
         self.folder_name, self.summary = plain_label(), plain_label()
-        browse = QPushButton("Choose Folder…", autoDefault=False, clicked=self.browse)
-        self.reload_button = QPushButton(autoDefault=False, clicked=self.on_reload_clicked)
+        browse = Button("Choose Folder…", clicked=self.browse)
+        self.reload_button = Button(clicked=self.on_reload_clicked)
         add_box(self.controlArea, "Folder", self.folder_name, browse, self.reload_button)
         checks = {name: Check(*texts) for name, texts in CLEANING.items()}
         for name, check in checks.items():

@@ -23,17 +23,8 @@ from orangecontrib.bagofwords.bridge.comparing import (
 )
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import (
-    Choice,
-    Number,
-    Tabs,
-    Text,
-    bind,
-    column,
-    plain_label,
-    row,
-    split,
-)
+from orangecontrib.bagofwords.widgets.controls import Choice, Number, Tabs, Text, bind
+from orangecontrib.bagofwords.widgets.layouts import column, plain_label, row, split
 from orangecontrib.bagofwords.widgets.matrix_plot import MatrixPlot
 from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
 

@@ -26,18 +26,10 @@ from orangecontrib.bagofwords.bridge.listing import matching
 from orangecontrib.bagofwords.bridge.texts import categorical_variables
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.bar_chart import BarChart
-from orangecontrib.bagofwords.widgets.controls import (
-    Choice,
-    Number,
-    Tabs,
-    add_box,
-    bind,
-    column,
-    plain_label,
-    split,
-)
+from orangecontrib.bagofwords.widgets.controls import Choice, Number, Tabs, bind
 from orangecontrib.bagofwords.widgets.figure import Figure
 from orangecontrib.bagofwords.widgets.highlighting import ORANGE, MarkedText, marked, shade
+from orangecontrib.bagofwords.widgets.layouts import add_box, column, plain_label, split
 from orangecontrib.bagofwords.widgets.matrix_plot import MatrixPlot
 from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
 

@@ -12,16 +12,8 @@ from orangecontrib.bagofwords.analysis.methods import METHODS
 from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
 from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import (
-    Check,
-    Choice,
-    Number,
-    Radios,
-    Text,
-    add_box,
-    bind,
-    plain_label,
-)
+from orangecontrib.bagofwords.widgets.controls import Check, Choice, Number, Radios, Text, bind
+from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label
 
 BALANCING = {
     "none": "No extra weight",
@@ -105,7 +97,8 @@ class OWTextClassifier(BackgroundWidget):
 
     def show_options(self) -> None:
         self.parameter.setText(f"{METHODS[self.method].parameter}:")
-        self.controls.regularization.setEnabled(not self.is_automatic)
+        for part in (self.parameter, self.controls.regularization):
+            part.setVisible(not self.is_automatic)
 
     @gui.deferred
     def apply(self) -> None:

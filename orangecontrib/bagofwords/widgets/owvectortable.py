@@ -6,7 +6,7 @@ from html import escape
 from AnyQt.QtCore import QSignalBlocker, QSize
 from AnyQt.QtGui import QTextDocument
 from AnyQt.QtPrintSupport import QPrintDialog, QPrinter
-from AnyQt.QtWidgets import QLabel, QPushButton, QWidget
+from AnyQt.QtWidgets import QLabel, QWidget
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
@@ -19,21 +19,24 @@ from orangecontrib.bagofwords.bridge.teaching import SHOWN_TOKENS, Lesson, Quest
 from orangecontrib.bagofwords.widgets import lesson_pages as pages
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import (
+    Button,
     Check,
     Choice,
     Lines,
     Number,
     Tabs,
-    add_box,
     bind,
+)
+from orangecontrib.bagofwords.widgets.grid_view import FORMATS, GridView
+from orangecontrib.bagofwords.widgets.highlighting import MarkedText
+from orangecontrib.bagofwords.widgets.layouts import (
+    add_box,
     column,
     plain_label,
     row,
     set_text_size,
     split,
 )
-from orangecontrib.bagofwords.widgets.grid_view import FORMATS, GridView
-from orangecontrib.bagofwords.widgets.highlighting import MarkedText
 
 TOKENS, DICTIONARY, VECTOR, GRID, ALL = range(5)
 
@@ -87,8 +90,8 @@ class OWVectorTable(BackgroundWidget):
             ("Text size:", bind(self, "text_size", Number(8, 40), self.on_size_changed)),
         )
         practice = Check("Hide the numbers", "Fill in the table, then have it checked.")
-        self.check_button = QPushButton("Check", autoDefault=False, clicked=self.check)
-        printing = QPushButton("Print Exercise…", autoDefault=False, clicked=self.choose_printer)
+        self.check_button = Button("Check", clicked=self.check)
+        printing = Button("Print Exercise…", clicked=self.choose_printer)
         bind(self, "practice", practice, self.draw)
         add_box(self.controlArea, "Practice", practice, self.check_button, printing)
 
@@ -96,13 +99,13 @@ class OWVectorTable(BackgroundWidget):
         self.views = [MarkedText() for _ in range(5)]  # one for each tab
         self.tokens, self.dictionary, self.vector, self.working, self.together = self.views
         self.document, self.n_read = Number(1, 1), Number(0, 0)
-        self.next_button = QPushButton("Next Word", autoDefault=False, clicked=self.n_read.stepUp)
+        self.next_button = Button("Next Word", clicked=self.n_read.stepUp)
         self.grid, self.copied = GridView(), plain_label()
         stepping, self.copying = QWidget(), QWidget()
         labels = QLabel("Document:"), QLabel("Words read:")
         parts = labels[0], self.document, labels[1], self.n_read, self.next_button
         row(*parts, parent=stepping).addStretch()
-        buttons = [QPushButton(form, autoDefault=False) for form in FORMATS]
+        buttons = [Button(form) for form in FORMATS]
         for button, form in zip(buttons, FORMATS, strict=True):
             button.clicked.connect(partial(self.copy, form))
         row(*buttons, self.copied, parent=self.copying).setStretchFactor(self.copied, 1)
@@ -114,6 +117,7 @@ class OWVectorTable(BackgroundWidget):
         self.document.edited.connect(self.on_document_changed)
         self.n_read.edited.connect(self.draw_page)
         self.grid.selectionModel().currentChanged.connect(self.draw_page)
+        self.grid.filled_in.connect(self.check_button.setFocus)
         self.grid.copy_asked.connect(self.copy_to_clipboard)
 
     def sizeHint(self) -> QSize:

@@ -19,8 +19,9 @@ from orangecontrib.bagofwords.bridge.evidence import Explainer, Explanation, Pre
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import Choice, Tabs, bind, row, split
+from orangecontrib.bagofwords.widgets.controls import Choice, Tabs, bind
 from orangecontrib.bagofwords.widgets.evidence_view import EvidenceView
+from orangecontrib.bagofwords.widgets.layouts import row, split
 from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
 
 DOCUMENTS, TYPING = range(2)
@@ -187,7 +188,8 @@ class OWWordEvidence(BackgroundWidget):
         if result.explanation:
             self.view.explain(result.explanation, self.explainer.linear)
         else:
-            self.view.clear("Select a document, or type a text.")
+            first = "Connect some documents" if self.corpus is None else "Select a document"
+            self.view.clear(f"{first}, or type a text.")
         if result.rows != self.sent_rows:
             self.sent_rows = result.rows
             self.Outputs.selected.send(result.selected)

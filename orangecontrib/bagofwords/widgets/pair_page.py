@@ -9,7 +9,7 @@ from orangecontrib.bagofwords.bridge.text_pair import TextPair, Vector
 from orangecontrib.bagofwords.widgets.highlighting import BLUE, shade, styled
 
 NAMES = "First text", "Second text"
-_OUTSIDE = "color: #e02020; text-decoration: line-through"
+_OUTSIDE = "color: #e8484d; text-decoration: line-through"
 _SHOWN_WORDS, _SHOWN_POSITIONS, _SHOWN_SUMMANDS = 300, 40, 12
 
 

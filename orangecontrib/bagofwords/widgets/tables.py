@@ -18,6 +18,7 @@ from AnyQt.QtCore import (
     Qt,
     Signal,
 )
+from AnyQt.QtGui import QKeyEvent
 from AnyQt.QtWidgets import QHeaderView, QTableView
 
 _ROOT = QModelIndex()
@@ -126,14 +127,15 @@ class TableView(QTableView):
         )
         self._stretched, self._is_selecting = stretched, False
         self._kept = np.empty(0, int)
+        self._fitted: list[str] = []
         self.setModel(model)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("Mean weight") + 30)
+        header.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("n" * 9))
         header.setSortIndicator(sort_by, Qt.DescendingOrder)
-        model.modelReset.connect(self._stretch)
+        model.modelReset.connect(self._fit_columns)
         self.setSortingEnabled(True)
         header.sectionPressed.connect(self._keep)
         header.sectionClicked.connect(lambda: self.select_rows(self._kept))
@@ -164,6 +166,21 @@ class TableView(QTableView):
         shown = [Column.of(name, values, styles.get(name)) for name, values in columns.items()]
         self.model().set_columns(shown, min(map(len, columns.values()), default=0))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        orders = {Qt.Key_Up: Qt.AscendingOrder, Qt.Key_Down: Qt.DescendingOrder}
+        if event.modifiers() & Qt.AltModifier and event.key() in orders:
+            column = max(self.currentIndex().column(), 0)
+            self._keep()
+            self.sortByColumn(column, orders[event.key()])
+            self.select_rows(self._kept)
+            current = self.model().index(max(self.currentIndex().row(), 0), column)
+            self.selectionModel().setCurrentIndex(current, QItemSelectionModel.NoUpdate)
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, _text: str) -> None:
+        """Qt's would ask for the text of every row."""
+
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         if not self._is_selecting:
@@ -172,6 +189,15 @@ class TableView(QTableView):
     def _keep(self) -> None:
         self._kept = self.selected_rows()
 
-    def _stretch(self) -> None:
-        for column in range(min(self._stretched, self.model().columnCount())):
-            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.Stretch)
+    def _fit_columns(self) -> None:
+        """The first ones share the room that the others leave. A width that the user set stays."""
+        model, header, metrics = self.model(), self.horizontalHeader(), self.fontMetrics()
+        if (headings := [column.heading for column in model.columns]) == self._fitted:
+            return
+        self._fitted = headings if len(model.rows) else []
+        for position, column in enumerate(model.columns):
+            if position < self._stretched:
+                header.setSectionResizeMode(position, QHeaderView.Stretch)
+            else:
+                texts = [column.heading, *(column.text(row)[:30] for row in model.rows[:30])]
+                header.resizeSection(position, max(map(metrics.horizontalAdvance, texts)) + 30)

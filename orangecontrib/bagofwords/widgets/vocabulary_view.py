@@ -9,14 +9,14 @@ from AnyQt.QtGui import QFont, QKeySequence
 from AnyQt.QtWidgets import (
     QApplication,
     QLineEdit,
-    QPushButton,
     QVBoxLayout,
     QWidget,
 )
 
 from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.listing import HEADINGS, N_COUNTS, Listing, matching
-from orangecontrib.bagofwords.widgets.controls import row
+from orangecontrib.bagofwords.widgets.controls import Button
+from orangecontrib.bagofwords.widgets.layouts import row
 from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
 
 _TIPS = (
@@ -108,8 +108,8 @@ class VocabularyView(QWidget):
         self.model = VocabularyModel(self)
         self.search = QLineEdit(placeholderText="Search terms…", clearButtonEnabled=True)
         self.table = TableView(self.model, sort_by=1)
-        self.exclude_button = QPushButton("Exclude Selected", autoDefault=False)
-        self.restore_button = QPushButton(autoDefault=False)
+        self.exclude_button = Button("Exclude Selected")
+        self.restore_button = Button()
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -153,6 +153,10 @@ class VocabularyView(QWidget):
             QApplication.clipboard().setText("\n".join(self.selected_terms()))
         elif event.key() in (Qt.Key_Delete, Qt.Key_Backspace):
             self.exclude_button.click()
+        elif event.key() == Qt.Key_Space and (current := self.table.currentIndex()).column() > 0:
+            terms = self.model.terms(self.model.rows[[current.row()]])
+            if self.model.can_exclude:  # as in the first column, which has the tick
+                self._tick(terms, terms[0] in self.model.excluded)
         else:
             return False
         return True
