@@ -15,19 +15,11 @@ from scripts import offline
 
 offline.prepare()
 
-from benchmarks import downstream, peers, scale  # noqa: E402 - Orange must be prepared first
-from benchmarks.case import Case, Timing  # noqa: E402
+from benchmarks import downstream, limits, peers, scale  # noqa: E402 - Orange must be prepared first
+from benchmarks.case import Case, Timing, megabytes  # noqa: E402
 
-CASES = [*peers.CASES, *scale.CASES, *downstream.CASES]
+CASES = [*peers.CASES, *scale.CASES, *downstream.CASES, *limits.CASES]
 _RESULT = "result: "
-
-
-def megabytes(field: str) -> float:
-    """Of this process's resident memory. Only Linux tells."""
-    with suppress(OSError):
-        status = Path("/proc/self/status").read_text()
-        return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) / 1024
-    return float("nan")
 
 
 def measure_here(case: Case, side: str) -> None:

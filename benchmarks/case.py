@@ -1,8 +1,11 @@
 """What a benchmark is. A case prepares the work for our side or the peer's; only that is timed."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from orangecontrib.text import Corpus
@@ -38,3 +41,11 @@ class Case:
 def bagged(data: Corpus, **options: Any) -> Corpus:
     """As the widget sends it."""
     return Builder(data).build(Request(data, options)).corpus
+
+
+def megabytes(field: str) -> float:
+    """Of this process's resident memory. Only Linux tells."""
+    with suppress(OSError):
+        status = Path("/proc/self/status").read_text()
+        return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) / 1024
+    return float("nan")

@@ -106,3 +106,13 @@ def test_too_many_coefficients_are_refused(monkeypatch):
     monkeypatch.setattr(classifier, "MOST_COEFFICIENTS", 79)
     with pytest.raises(BagError, match="2 classes × 40 terms"):
         train_classifier(documents(10)[0], Options(), True)
+
+
+def test_a_sample_chooses_the_regularization_of_many_documents(monkeypatch):
+    examples, _ = documents(600, priors=(0.6, 0.39, 0.01))
+    monkeypatch.setattr(classifier, "MOST_SEARCHED", 60)
+    sample = classifier._sample(examples)
+    assert (len(sample.classes) <= 60, set(sample.classes)) == (True, {0, 1, 2})
+    value = train_classifier(sample, Options(), False).regularization
+    found, on_all = (train_classifier(examples, Options("svm", c), False) for c in (None, value))
+    assert_array_equal(found.coefficients, on_all.coefficients)

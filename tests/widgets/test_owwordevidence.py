@@ -1,4 +1,5 @@
 import ast
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -45,6 +46,12 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
         evidence = self.output("Evidence")
         assert evidence.X.sum() == pytest.approx(np.log(probability / (1 - probability)))
         assert evidence.metas[-1].tolist() == ["Document 1", "(intercept)", "feline", "canine"]
+
+    def test_too_many_selected_documents_are_sent_without_their_evidence(self):
+        with patch("orangecontrib.bagofwords.bridge.evidence.MOST_IN_EVIDENCE", 2):
+            self.widget.documents.selectAll()
+            assert (len(self.output("Selected Documents")), self.output("Evidence")) == (3, None)
+        assert "select up to 2 documents" in str(self.widget.Warning.result)
 
     def test_another_class_to_explain_swaps_the_colours(self):
         self.widget.choices["in_favour"].setCurrentText("canine")

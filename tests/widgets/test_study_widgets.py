@@ -329,6 +329,11 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
                 self.widget.controls.method.setCurrentText(method)
                 assert self.output("Selected Documents").ids.tolist() == [corpus.ids[2]]
 
+    def test_long_labels_are_shortened(self):
+        self.send("Corpus", make_corpus(["owl " * 20, "a cat", "a dog"]))
+        self.widget.attr_label = self.widget.data.domain.metas[0]
+        assert self.widget.graph.get_labels().tolist() == ["owl " * 6 + "owl…", "a cat", "a dog"]
+
     def test_a_saved_selection_is_sent(self):
         self.widget.graph.select_by_indices(np.array([1]))
         saved = self.widget.settingsHandler.pack_data(self.widget)

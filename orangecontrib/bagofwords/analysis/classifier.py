@@ -14,7 +14,7 @@ from scipy.special import log_softmax, softmax
 
 from orangecontrib.bagofwords.analysis.methods import METHODS, Examples, Method, Train
 from orangecontrib.bagofwords.core.errors import BagError, check_between, check_choice
-from orangecontrib.bagofwords.core.progress import Progress, no_progress
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of, stop_point
 
 #: A document weighs (1 / the size of its class) to this power.
 BALANCING = {"none": 0.0, "some": 0.5, "full": 1.0}
@@ -24,6 +24,8 @@ _INNER_FOLDS = 5
 #: Further inner folds are skipped once this many documents have been held out.
 _ENOUGH_HELD_OUT = 1500
 _MOST_STEPS = 3
+#: Of more documents than this, a sample chooses the regularization.
+MOST_SEARCHED = 50_000
 #: How firmly calibration holds the logarithm of its slope, and each class's shift, to zero.
 _SLOPE_PULL, _SHIFT_PULL = 1.0, 10.0
 
@@ -76,6 +78,10 @@ def train_classifier(
             f"{n_classes:,} classes × {matrix.shape[1]:,} terms are more than the "
             f"{MOST_COEFFICIENTS:,} coefficients allowed. Prune the vocabulary or merge classes."
         )
+    if options.regularization is None and matrix.shape[0] > max(MOST_SEARCHED, n_classes):
+        trial = train_classifier(_sample(examples), options, from_counts, part_of(progress, 0, 0.2))
+        options = replace(options, regularization=trial.regularization)
+        progress = part_of(progress, 0.2, 1)
     sizes = np.bincount(examples.classes, examples.weights)
     factors = sizes ** -BALANCING[options.balancing]
     weights = examples.weights * factors[examples.classes]
@@ -118,6 +124,13 @@ def train_classifier(
     priors = np.bincount(judged.classes, judged.weights) / judged.weights.sum()
     n_held_out = sum(map(len, folds))
     return Classifier(coefficients, intercepts - intercepts.mean(), priors, seen, value, n_held_out)
+
+
+def _sample(examples: Examples) -> Examples:
+    """With every class in it."""
+    shuffled = np.random.RandomState(0).permutation(len(examples.classes))
+    firsts = np.unique(examples.classes, return_index=True)[1]
+    return examples.take(np.union1d(firsts, shuffled[: max(MOST_SEARCHED - len(firsts), 0)]))
 
 
 def _inner_folds(classes: np.ndarray) -> list[np.ndarray]:
@@ -163,6 +176,7 @@ def _calibrate(scores: np.ndarray, classes: np.ndarray, weights: np.ndarray) -> 
     targets = (1 - doubt) * (classes[:, None] == np.arange(n_classes)) + doubt / n_classes
 
     def loss_and_gradient(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        stop_point()
         sloped = np.exp(parameters[0]) * scores / spread
         logs = log_softmax(sloped + parameters[1:], axis=1)
         errors = weights * (np.exp(logs) - targets)

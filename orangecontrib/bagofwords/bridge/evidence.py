@@ -13,6 +13,7 @@ from Orange.base import Model
 from Orange.data import Table
 
 from orangecontrib.bagofwords.analysis.locating import Span
+from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.learner import INTERCEPT
 from orangecontrib.bagofwords.bridge.linear_models import LinearModel
 from orangecontrib.bagofwords.bridge.reading import Reading
@@ -24,6 +25,14 @@ from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed
 
 #: Of a longer text only the start is shaded. The chart and the output cover all of it.
 MOST_SHOWN_CHARACTERS = 30_000
+#: The Evidence output has a row for each term of each of these documents.
+MOST_IN_EVIDENCE = 20_000
+
+_OTHER_MODEL = (
+    "This model gives another class than Confusion Matrix showed to {}.\n"
+    "Those predictions are another learner's, or cross-validation's, whose models had not seen "
+    "them. To explain mistakes, train on one part of the data and predict the other."
+)
 
 #: The classes to explain for and against. None is the predicted one, and the true or next best.
 Choice = tuple[int | None, int | None]
@@ -70,6 +79,16 @@ class Explanation:
     has_known_words: bool
 
 
+@dataclass(frozen=True)
+class Answer:
+    documents: Predictions | None
+    rows: list[int]
+    explanation: Explanation | None
+    selected: Table | None
+    evidence: Table | None
+    warnings: list[str]
+
+
 class Explainer:
     """Serves the questions about one model and one corpus, from one thread at a time."""
 
@@ -87,6 +106,28 @@ class Explainer:
     @cached_property
     def documents(self) -> Predictions | None:
         return self._predict(self.corpus) if self.corpus is not None and len(self.corpus) else None
+
+    def answer(
+        self, rows: list[int], typed: str | None, choice: Choice, progress: Progress
+    ) -> Answer:
+        """Explains the typed text, if there is one, or else the first of the rows."""
+        _ = self.linear  # says so if the model cannot be explained, even without documents
+        corpus, documents = self.corpus, self.documents if typed is None else None
+        rows = [number for number in rows if corpus is not None and number < len(corpus)]
+        selected = corpus[sorted(rows)] if corpus is not None and rows else None
+        subject, shown = (documents, rows) if typed is None else (self.typed(typed), [0])
+        explanation, table, warnings = None, None, []
+        if subject and shown and typed != "":
+            explanation = self.explain(subject, shown[0], choice)
+            if len(shown) <= MOST_IN_EVIDENCE:
+                table = self.evidence_table(subject, shown, choice, progress)
+            else:
+                warnings.append(
+                    f"For the Evidence output, select up to {MOST_IN_EVIDENCE:,} documents."
+                )
+        if documents and (n_otherwise := self.n_predicted_otherwise()):
+            warnings.append(_OTHER_MODEL.format(counted(n_otherwise, "document")))
+        return Answer(documents, rows, explanation, selected, table, warnings)
 
     def typed(self, text: str) -> Predictions:
         if self.reading is None:
@@ -145,18 +186,22 @@ class Explainer:
         choice: Choice,
         progress: Progress = no_progress,
     ) -> Table:
-        metas, numbers, classes = [], [], self.linear.class_var.values
+        each = []
         for done, row in enumerate(rows):
             progress(done / len(rows))
-            evidence = self.evidence(documents, row, choice)
-            pair = classes[evidence.in_favour], classes[evidence.against]
-            terms = [*self.linear.names[evidence.features], INTERCEPT]
-            metas += [(str(documents.titles[row]), term, *pair) for term in terms]
-            numbers += [*evidence.contributions.tolist(), evidence.intercept]
-        columns = dict(
-            zip(("Document", "Term", "For", "Against"), np.array(metas, object).T, strict=True)
-        )
-        return make_table("Evidence", {**columns, "Contribution": np.array(numbers)})
+            each.append(self.evidence(documents, row, choice))
+        # The intercept comes last among the names, and after each document's terms.
+        names = np.append(self.linear.names, INTERCEPT)
+        classes = np.array(self.linear.class_var.values, object)
+        sizes = [len(evidence.features) + 1 for evidence in each]
+        columns = {
+            "Document": documents.titles[list(rows)].astype(object).repeat(sizes),
+            "Term": names[np.concatenate([np.append(one.features, -1) for one in each])],
+            "For": classes[[one.in_favour for one in each]].repeat(sizes),
+            "Against": classes[[one.against for one in each]].repeat(sizes),
+            "Contribution": np.concatenate([np.append(e.contributions, e.intercept) for e in each]),
+        }
+        return make_table("Evidence", columns)
 
     def _predict(self, table: Table, titles: np.ndarray | None = None) -> Predictions:
         class_var, reading = self.linear.class_var, self.reading

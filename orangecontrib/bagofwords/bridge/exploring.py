@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -15,11 +12,11 @@ from Orange.data import Table
 from orangecontrib.text.widgets.utils.words import WORDS_COLUMN_NAME
 
 from orangecontrib.bagofwords.analysis.keyness import Keyness, false_discovery_rates
-from orangecontrib.bagofwords.bridge.reading import Reading
+from orangecontrib.bagofwords.bridge.contexts import Example, examples_of
 from orangecontrib.bagofwords.bridge.stages import Stages
 from orangecontrib.bagofwords.bridge.tables import Columns, make_table
 from orangecontrib.bagofwords.bridge.term_matrix import USUAL, TermMatrix
-from orangecontrib.bagofwords.bridge.texts import categorical_variables, read_column, read_texts
+from orangecontrib.bagofwords.bridge.texts import categorical_variables, read_column
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, stop_point
 from orangecontrib.bagofwords.core.sequences import is_in, strings
@@ -31,10 +28,6 @@ MEASURES = {
     "log_ratio": "Log ratio",
 }
 MOST_HEATMAP_DOCUMENTS, MOST_HEATMAP_TERMS = 2000, 10_000
-N_EXAMPLES = 30
-
-_PASSAGE = re.compile(r"\S.{0,400}\S{0,100}", re.S)
-_CONTEXT_CHARACTERS = 70
 
 
 @dataclass(frozen=True)
@@ -70,14 +63,6 @@ class Distinctive:
     ranked: np.ndarray
     #: The chosen measure, negative where the group uses the term less than the rest.
     strength: np.ndarray
-
-
-@dataclass(frozen=True)
-class Example:
-    title: str
-    text: str
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
@@ -126,9 +111,9 @@ class Explorer:
         if len(selected):
             listed = {WORDS_COLUMN_NAME: matrix.terms[selected]}
             words = make_table("Words", listed, words=WORDS_COLUMN_NAME)
-            rows = np.unique(counts[:, selected].indices)
+            rows = np.flatnonzero(counts[:, selected].getnnz(axis=1))
             documents = self.corpus[rows] if len(rows) else None
-            examples = list(islice(_examples(matrix, counts, selected, progress), N_EXAMPLES))
+            examples = examples_of(matrix, counts, selected)
         return Exploration(
             *(question, matrix, figures, heatmap, distinctive, terms),
             *(selected, examples, words, documents, warnings),
@@ -179,48 +164,3 @@ def _heatmap(matrix: TermMatrix, counts: sp.csc_matrix, figures: Figures, n_term
     places = np.bincount(columns, rows, len(terms)) / np.maximum(is_present.sum(axis=0), 1)
     order = np.argsort(places, kind="stable")
     return Heatmap(documents, terms[order], is_present[:, order])
-
-
-def _examples(
-    matrix: TermMatrix, counts: sp.csc_matrix, features: np.ndarray, progress: Progress
-) -> Iterator[Example]:
-    """From the documents that use the terms most; several from each if there are few."""
-    reading = matrix.reading
-    if reading is None or not reading.source.is_in(matrix.corpus):
-        return
-    uses = counts[:, features] @ np.ones(len(features))
-    rows = np.argsort(-uses, kind="stable")[: min(N_EXAMPLES, np.count_nonzero(uses))]
-    texts = read_texts(matrix.corpus, reading.source.variables)
-    for row in rows:
-        progress(0.95)
-        found = _occurrences(" ".join(texts[row].split()), reading, features, counts.shape[1])
-        for text, start, end in islice(found, N_EXAMPLES // len(rows)):
-            yield Example(matrix.titles[row], text, start, end)
-
-
-def _occurrences(
-    text: str, reading: Reading, features: np.ndarray, n_features: int
-) -> Iterator[tuple[str, int, int]]:
-    """Counting is quick and locating slow, so only passages that have a term are looked into."""
-    passages = _PASSAGE.finditer(text)
-    while some := list(islice(passages, 40)):
-        counts = reading.counts(reading.corpus_of([passage[0] for passage in some]), n_features)
-        for passage in map(some.__getitem__, np.unique(counts[:, features].indices)):
-            located = reading.locate(passage[0])
-            found = np.isin(reading.features_of([term for term, _ in located.terms]), features)
-            for (_, words), is_wanted in zip(located.terms, found, strict=True):
-                spans = list(filter(None, located.spans[words.start : words.stop]))
-                if is_wanted and spans:
-                    start, end = passage.start() + spans[0][0], passage.start() + spans[-1][1]
-                    yield _excerpt(text, start, end)
-
-
-def _excerpt(text: str, start: int, end: int) -> tuple[str, int, int]:
-    """The span with some whole words around it, and where it is in that."""
-    before = text[max(start - _CONTEXT_CHARACTERS, 0) : start]
-    after = text[end : end + _CONTEXT_CHARACTERS]
-    if len(before) < start:
-        before = "…" + before.split(" ", 1)[-1]
-    if end + len(after) < len(text):
-        after = after.rsplit(" ", 1)[0] + "…"
-    return before + text[start:end] + after, len(before), len(before) + end - start

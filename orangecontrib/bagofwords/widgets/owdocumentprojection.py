@@ -251,8 +251,16 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         self.draw_sweep()
 
     def get_label_data(self, formatter: Any = None) -> Any:
-        labels = super().get_label_data(formatter)
-        return None if labels is None else np.array([_shortened(label) for label in labels])
+        # Orange's would pad every label to the length of the longest text.
+        if self.attr_label is None:
+            return None
+        values = self.get_column(self.attr_label)
+        labels, drawn = (
+            np.empty(len(values), object),
+            self.graph._filter_visible(np.arange(len(values))),
+        )
+        labels[drawn] = [_shortened(self.attr_label.str_val(value)) for value in values[drawn]]
+        return labels
 
     def _point_tooltip(self, point_id: int, skip_attrs: Any = ()) -> str:
         # Orange's would show the document's whole text.

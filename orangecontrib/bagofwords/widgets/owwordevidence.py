@@ -1,6 +1,5 @@
 """The Word Evidence widget."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -13,11 +12,8 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge import evidence
-from orangecontrib.bagofwords.bridge.description import counted
-from orangecontrib.bagofwords.bridge.evidence import Explainer, Explanation, Predictions
+from orangecontrib.bagofwords.bridge.evidence import Answer, Explainer, Predictions
 from orangecontrib.bagofwords.bridge.learner import TextLearner
-from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.widgets.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.controls import Choice, Tabs, bind
 from orangecontrib.bagofwords.widgets.evidence_view import EvidenceView
@@ -25,43 +21,6 @@ from orangecontrib.bagofwords.widgets.layouts import row, split
 from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
 
 DOCUMENTS, TYPING = range(2)
-OTHER_MODEL = (
-    "This model gives another class than Confusion Matrix showed to {}.\n"
-    "Those predictions are another learner's, or cross-validation's, whose models had not seen "
-    "them. To explain mistakes, train on one part of the data and predict the other."
-)
-
-
-@dataclass(frozen=True)
-class Answer:
-    documents: Predictions | None
-    rows: list[int]
-    explanation: Explanation | None
-    selected: Table | None
-    evidence: Table | None
-    n_predicted_otherwise: int
-
-
-def answer(
-    explainer: Explainer,
-    rows: list[int],
-    typed: str | None,
-    choice: evidence.Choice,
-    progress: Progress,
-) -> Answer:
-    """Explains the typed text, if there is one, or else the first of the rows."""
-    _ = explainer.linear  # says so if the model cannot be explained, even without documents
-    documents = explainer.documents if typed is None else None
-    corpus = explainer.corpus
-    rows = [number for number in rows if corpus is not None and number < len(corpus)]
-    selected = corpus[sorted(rows)] if corpus is not None and rows else None
-    subject, shown = (documents, rows) if typed is None else (explainer.typed(typed), [0])
-    explanation = table = None
-    if subject and shown and typed != "":
-        explanation = explainer.explain(subject, shown[0], choice)
-        table = explainer.evidence_table(subject, shown, choice, progress)
-    otherwise = explainer.n_predicted_otherwise() if documents else 0
-    return Answer(documents, rows, explanation, selected, table, otherwise)
 
 
 class OWWordEvidence(BackgroundWidget):
@@ -175,13 +134,12 @@ class OWWordEvidence(BackgroundWidget):
         )
         typed = self.typed_text if self.tab == TYPING else None
         self.run_in_background(
-            partial(answer, self.explainer, self.selection, typed, (first, second))
+            partial(self.explainer.answer, self.selection, typed, (first, second))
         )
 
     def on_result(self, result: Answer) -> None:
         assert self.explainer is not None
-        otherwise = counted(n := result.n_predicted_otherwise, "document")
-        self.show_messages(None, [OTHER_MODEL.format(otherwise)] if n else [])
+        self.show_messages(None, result.warnings)
         if result.documents and result.documents is not self.listed:
             self.list_documents(result.documents)
             self.documents.select_rows(result.rows)

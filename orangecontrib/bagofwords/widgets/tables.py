@@ -132,7 +132,8 @@ class TableView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
+        # With the view's selection, it would ask each of a million cells if it can be selected.
+        header.setSelectionModel(QItemSelectionModel(model, header))
         header.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("n" * 9))
         header.setSortIndicator(sort_by, Qt.DescendingOrder)
         model.modelReset.connect(self._fit_columns)
