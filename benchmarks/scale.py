@@ -14,6 +14,7 @@ from orangecontrib.text import Corpus
 
 from benchmarks.case import NEWS, Case, Timing, Work, bagged, corpus
 from orangecontrib.bagofwords import BagOfWords, read_papers
+from orangecontrib.bagofwords.analysis.umap_map import end_process
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from scripts.canvas import Workflow, pause
 
@@ -110,17 +111,22 @@ def open_after_source(name: str, data: Corpus, **settings: Any) -> tuple[Workflo
     return flow, widget
 
 
-def widget_at(name: str, size: str, _ours: bool) -> Work:
+def widget_at(name: str, size: str, _ours: bool, **settings: Any) -> Work:
     data = sized(size)
     if name not in ("Bag of Words", "Vector Table", "Compare Texts", "Import Papers"):
         data = bagged(data, df="smooth_idf", norm="l2")
-    flow, widget = open_after_source(name, data)
+    flow, widget = open_after_source(name, data, **settings)
     if name == "Import Papers":
         folder = write_papers(size)
         return partial(watched, flow, widget, lambda: widget.set_folder(folder.name))
     if name == "Word Evidence":
         widget.set_model(TextLearner("multinomial_nb", 0.1)(data))
     return partial(watched, flow, widget, partial(flow.link, "Source", name))
+
+
+def umap_at(size: str, ours: bool) -> Work:
+    work = widget_at("Document Projection", size, ours, method="umap")
+    return lambda: (work(), end_process())[0]
 
 
 def fit_transform(size: str, _ours: bool) -> Work:
@@ -159,6 +165,7 @@ CASES = [
         for name in WIDGETS
         for size in SIZES
     ),
+    *(Case("Scale: UMAP", "", size, partial(umap_at, size)) for size in ("10 documents", "usual")),
     *(
         Case(f"Scale: {name}", "", size, partial(prepare, size))
         for name, prepare in _FUNCTIONS.items()

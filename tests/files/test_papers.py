@@ -190,6 +190,9 @@ def test_each_unreadable_file_is_named_with_its_cause_and_the_others_load(tmp_pa
         (tmp_path / name).write_text(content)
     for ignored in ("._good.pdf", "notes.docx"):
         (tmp_path / ignored).write_text("ignored")
+    as_dingbats = b"<61><7A><2761>"  # what PDFium makes of pdfTeX's bitmap fonts
+    good = (tmp_path / "good.PDF").read_bytes()
+    (tmp_path / "symbols.pdf").write_bytes(good.replace(b"<1B><1F><001B>", as_dingbats))
     monkeypatch.setattr(pdf, "MOST_PAGES", 3)
     monkeypatch.setitem(papers.MOST_MEGABYTES, ".txt", 1)
     problems = {}
@@ -203,6 +206,7 @@ def test_each_unreadable_file_is_named_with_its_cause_and_the_others_load(tmp_pa
         "locked.pdf": "it is encrypted and needs a password",
         "long.pdf": "it has 4 pages; the limit is 3",
         "scan.pdf": "it has no text; if it is a scan, it needs OCR",
+        "symbols.pdf": "its fonts do not say which letters they show; it needs OCR, as a scan does",
     }
     with pytest.warns(UserWarning) as caught:
         list(read_papers(tmp_path))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from AnyQt.QtCore import QT_VERSION, Qt
+from AnyQt.QtCore import Qt
 from numpy.testing import assert_allclose
 from Orange.evaluation import CA
 from Orange.widgets.unsupervised.owdistances import Cosine
@@ -148,7 +148,6 @@ def test_data_sampler_keeps_the_fast_corpus_and_word_enrichment_finds_its_words(
     assert found <= own - {"the", "of"}
 
 
-@pytest.mark.skipif(QT_VERSION < 0x60000, reason="Its web view crashes on Qt 5 without a display")
 def test_word_cloud_shows_the_mean_weights(flow, tmp_path):
     add_bag(flow, tmp_path, df="idf")
     cloud = flow.add("Word Cloud")

@@ -54,18 +54,16 @@ class Counting:
         self._rules = rules
         self._batches = deque(batches(documents, rules))
         self._n_documents = len(documents)
-        self._n_done = 0
         self._found: _Columns | Counts = _Columns()
 
     def run(self, progress: Progress = no_progress) -> Counts:
         if isinstance(self._found, _Columns):
             while self._batches:
-                progress(self._n_done / self._n_documents)
-                for counts in _count_batch(self._batches[0], self._rules):
-                    self._found.add(counts, self._n_done)
-                self._n_done += len(self._batches.popleft())
+                progress(self._found.n_documents / self._n_documents)
+                self._found.add(_count_batch(self._batches[0], self._rules))
+                self._batches.popleft()
             progress(1)
-            self._found = self._found.merged(self._n_documents)
+            self._found = self._found.merged()
         return self._found
 
 
@@ -76,12 +74,10 @@ def count_parts(
     tasks = (
         delayed(_count_batch)(batch, rules) for part in parts for batch in batches(part, rules)
     )
-    found, n_done = _Columns(), 0
+    found = _Columns()
     for of_each_size in Parallel(n_jobs, return_as="generator")(tasks):
-        for counts in of_each_size:
-            found.add(counts, n_done)
-        n_done += of_each_size[0].n_documents
-    return found.merged(n_done)
+        found.add(of_each_size)
+    return found.merged()
 
 
 def _count_batch(batch: list[Document], rules: TermRules) -> list[Counts]:
@@ -107,17 +103,22 @@ class _Columns:
     def __init__(self) -> None:
         self._counts, self._rows, self._sizes = array("i"), array("i"), array("i")
         self._terms = [strings([])]
+        self.n_documents = 0
 
-    def add(self, counts: Counts, first_row: int) -> None:
-        for buffer, values in (
-            (self._counts, counts.matrix.data),
-            (self._rows, counts.matrix.indices + first_row),
-            (self._sizes, counts.documents),
-        ):
-            buffer.frombytes(values.astype(np.intc, copy=False).view(np.uint8).data)
-        self._terms.append(counts.terms)
+    def add(self, of_each_size: list[Counts]) -> None:
+        """The counts of the next documents."""
+        for counts in of_each_size:
+            for buffer, values in (
+                (self._counts, counts.matrix.data),
+                (self._rows, counts.matrix.indices + self.n_documents),
+                (self._sizes, counts.documents),
+            ):
+                buffer.frombytes(values.astype(np.intc, copy=False).view(np.uint8).data)
+            self._terms.append(counts.terms)
+        self.n_documents += of_each_size[0].n_documents
 
-    def merged(self, n_documents: int) -> Counts:
+    def merged(self) -> Counts:
+        n_documents = self.n_documents
         encoded = pa.concat_arrays(self._terms).dictionary_encode()
         columns, terms = encoded.indices.to_numpy(), encoded.dictionary
         pa.default_memory_pool().release_unused()

@@ -29,6 +29,8 @@ _AFTER_REFERENCES = re.compile(
     r"(?i)(appendi|supplementa|acknowledg|affiliation|(online )?methods$|figure legends).{0,60}"
 )
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")
+#: What fonts without a table of their letters give: dingbats, and codes for private use.
+_NO_LETTER = re.compile("[\u2700-\u27bf\ue000-\uf8ff\ufffd]")
 #: A reference list is over once this many lines in a row have no year.
 _LINES_WITHOUT_YEAR = 7
 
@@ -136,6 +138,8 @@ def _read(path: Path, folder: Path, cleaning: Cleaning, progress: Progress) -> P
         text = join_broken_words(text)
     if not any(map(str.isalpha, text)):
         raise BagError("it has no text; if it is a scan, it needs OCR" if is_pdf else "it is empty")
+    if is_pdf and 2 * len(_NO_LETTER.findall(text)) > sum(map(str.isalpha, text)):
+        raise BagError("its fonts do not say which letters they show; it needs OCR, as a scan does")
     parents = path.relative_to(folder).parts[:-1]
     removed.sort(key=lambda item: item.page)
     n_pages, subfolder = len(pages) if is_pdf else None, parents[0] if parents else None
