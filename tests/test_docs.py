@@ -5,6 +5,7 @@ import pytest
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.core.schemes import DOCUMENT_FREQUENCY, NORM, TERM_FREQUENCY
 from orangecontrib.bagofwords.core.words import WordRules
+from scripts.canvas import registry
 from tests.support import TESTS
 
 
@@ -38,3 +39,13 @@ def test_the_python_examples_run(name):
 def test_every_parameter_is_documented():
     text = page("doc/python.md")
     assert [name for name in BagOfWords().get_params() if f"`{name}`" not in text] == []
+
+
+def test_each_widgets_page_lists_its_inputs_and_outputs():
+    widgets = registry().widgets("Bag of Words")
+    assert len(widgets) == 9
+    for widget in widgets:
+        text = page(f"doc/widgets/{widget.name.lower().replace(' ', '-')}.md")
+        for heading, signals in (("Input", widget.inputs), ("Output", widget.outputs)):
+            table = "".join(re.findall(rf"^\| {heading} \| \|\n.+\n((?:\|.+\n)+)", text, re.M))
+            assert re.findall(r"^\| (.+?) \|", table, re.M) == [signal.name for signal in signals]

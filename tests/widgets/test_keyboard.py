@@ -33,6 +33,7 @@ class TestKeyboard(base.BackgroundWidgetTest):
         if corpus is not None:
             self.send("Corpus", corpus)
         self.finish()
+        self.widget.resize(1000, 600)
         self.widget.show()
         self.widget.activateWindow()
         assert QTest.qWaitForWindowActive(self.widget)

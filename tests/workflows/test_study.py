@@ -36,3 +36,17 @@ def test_the_folder_moves_with_the_workflow(tmp_path):
         with Workflow(tmp_path / name) as flow:
             flow.run()
             assert len(flow.output("Import Papers", "Corpus")) == n_papers
+
+
+def test_the_map_highlights_a_subset_and_its_selection_opens_without_a_warning(tmp_path):
+    with Workflow(EXAMPLES / "50-study-papers.ows") as flow:
+        flow.link("Similar Documents:Selected Documents", "Document Projection:Data Subset")
+        flow.run()
+        projection, pair = flow["Document Projection"], flow["Similar Documents"].shown.chosen[0]
+        assert projection.get_subset_mask().nonzero()[0].tolist() == sorted(pair)
+        projection.graph.select_by_indices([1, 2])
+        flow.run()
+        flow.save(tmp_path / "selected.ows")
+    with Workflow(tmp_path / "selected.ows") as flow:  # which refuses what the canvas warns of
+        flow.run()
+        assert len(flow.output("Document Projection", "Selected Documents")) == 2

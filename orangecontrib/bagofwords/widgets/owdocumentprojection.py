@@ -40,7 +40,8 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     keywords = "document projection, pca, lsa, lsi, svd, umap, map, loadings"
 
     class Inputs:
-        data = Input("Corpus", Table)
+        data = Input("Corpus", Table, default=True)
+        data_subset = Input("Data Subset", Table)
 
     class Outputs:
         selected_data = Output("Selected Documents", Table, default=True)
@@ -114,6 +115,10 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         super().set_data(None)  # Orange's classes get the documents once they have places
         self.ask()
 
+    @Inputs.data_subset
+    def set_subset_data(self, subset: Table | None) -> None:
+        super().set_subset_data(subset)
+
     def on_sweep_chosen(self) -> None:
         self.tab = SWEEP if self.sweep else MAP
         self.ask()
@@ -157,6 +162,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         self.shown = result
         if result and result.frame is not self.data:
             super().set_data(result.frame)
+            self._handle_subset_data()
         self.show_messages(error, result.matrix.warnings() if result else ())
         if result and result.components:
             for control in (self.controls.x_component, self.controls.y_component):
@@ -210,6 +216,11 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         places = None if self.shown is None else self.shown.places[:, self.axes()]
         self.valid_data = None if places is None else np.isfinite(places).all(axis=1)
         return places
+
+    def selection_changed(self) -> None:
+        super().selection_changed()
+        # With NumPy's numbers in it, the canvas would warn that the saved workflow is unsafe.
+        self.selection = self.selection and [(i, int(group)) for i, group in self.selection]
 
     def keep_selection(self) -> None:
         """Orange numbers it among the documents that have a place, and UMAP places fewer."""

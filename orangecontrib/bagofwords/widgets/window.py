@@ -15,13 +15,17 @@ _FRAME = QSize(40, 70)
 
 
 class WindowMixin(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
+    _is_prepared = False
+
     def setVisible(self, visible: bool) -> None:
-        if visible and not self.testAttribute(Qt.WA_Resized):
+        if visible and not self._is_prepared:
+            self._is_prepared = True
             self._prepare()
         super().setVisible(visible)
 
     def _prepare(self) -> None:
-        if self.resizing_enabled:  # Qt would allow two thirds of the screen: too little on a laptop
+        if self.resizing_enabled and not self.testAttribute(Qt.WA_Resized):
+            # Qt would allow two thirds of the screen, which is too little on a laptop.
             self.resize(self.sizeHint().boundedTo(self.screen().availableSize() - _FRAME))
         palette = QPalette()  # Orange's dark theme leaves this colour black
         palette.setColor(QPalette.PlaceholderText, GREY)
