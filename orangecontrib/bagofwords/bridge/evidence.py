@@ -190,13 +190,12 @@ class Explainer:
         for done, row in enumerate(rows):
             progress(done / len(rows))
             each.append(self.evidence(documents, row, choice))
-        # The intercept comes last among the names, and after each document's terms.
-        names = np.append(self.linear.names, INTERCEPT)
+        names = self.linear.names
         classes = np.array(self.linear.class_var.values, object)
         sizes = [len(evidence.features) + 1 for evidence in each]
         columns = {
             "Document": documents.titles[list(rows)].astype(object).repeat(sizes),
-            "Term": names[np.concatenate([np.append(one.features, -1) for one in each])],
+            "Term": np.concatenate([np.append(names[one.features], INTERCEPT) for one in each]),
             "For": classes[[one.in_favour for one in each]].repeat(sizes),
             "Against": classes[[one.against for one in each]].repeat(sizes),
             "Contribution": np.concatenate([np.append(e.contributions, e.intercept) for e in each]),

@@ -46,6 +46,7 @@ class Figures:
     #: The terms' numbers from the highest total count, and from the highest mean weight, down.
     by_count: np.ndarray
     by_weight: np.ndarray
+    terms: pa.Array
     searchable: pa.Array
 
 
@@ -105,8 +106,7 @@ class Explorer:
         columns = {**figures.columns, **(distinctive.columns if distinctive else {})}
         terms = self._keep("terms", asked, lambda: make_table("Terms", columns, words="Term"))
         progress(0.9)
-        names = self._keep("names", None, lambda: strings(matrix.terms))
-        selected = np.flatnonzero(is_in(names, question.selected))
+        selected = np.flatnonzero(is_in(figures.terms, question.selected))
         words, documents, examples = None, None, []
         if len(selected):
             listed = {WORDS_COLUMN_NAME: matrix.terms[selected]}
@@ -148,7 +148,8 @@ def _figures(matrix: TermMatrix, counts: sp.csc_matrix) -> Figures:
         "Mean weight": means,
     }
     by_count, by_weight = (np.argsort(-values, kind="stable") for values in (totals, means))
-    return Figures(columns, by_count, by_weight, pc.utf8_lower(strings(matrix.terms)))
+    terms = strings(matrix.terms)
+    return Figures(columns, by_count, by_weight, terms, pc.utf8_lower(terms))
 
 
 def _heatmap(matrix: TermMatrix, counts: sp.csc_matrix, figures: Figures, n_terms: int) -> Heatmap:

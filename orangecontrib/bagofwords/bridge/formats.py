@@ -7,10 +7,10 @@ import numpy as np
 import scipy.sparse as sp
 from Orange.data import Table, Variable
 from Orange.data.io import FileFormat
-from Orange.data.util import get_unique_names
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.sources import count_variables
+from orangecontrib.bagofwords.bridge.tables import unique_names
 from orangecontrib.bagofwords.bridge.texts import read_column, read_titles
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.files import export
@@ -86,7 +86,7 @@ def document_terms(table: Table) -> DocumentTerms:
     matrix.sort_indices()
 
     titles = read_titles(table).tolist()
-    about = {get_unique_names([variable.name for variable in domain], "Document"): titles}
+    about = {unique_names(domain, ["Document"])[0]: titles}
     for variable in (*domain.class_vars, *domain.metas, *domain.attributes):
         if variable.name in in_matrix or (is_corpus and variable.attributes.get("title")):
             continue

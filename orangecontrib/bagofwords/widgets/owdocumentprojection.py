@@ -68,7 +68,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     def __init__(self) -> None:
         self.projector: Projector | None = None
         self.shown: Projection | None = None
-        self.are_outputs_due = self.is_making_outputs = False
+        self.is_making_outputs = False
         BackgroundMixin.__init__(self)
         OWDataProjectionWidget.__init__(self)
 
@@ -175,9 +175,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
             )
         self.summary.setText(summary)
         self.Outputs.loadings.send(result.loadings if result else None)
-        if result:
-            self.are_outputs_due = True
-        else:
+        if result is None:
             self.send_outputs(None)
 
     def send_data(self) -> None:
@@ -187,14 +185,14 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
             shown, groups = self.shown, np.zeros(len(self.data), int)
             if self.graph.selection is not None:
                 groups[self.valid_data] = self.graph.selection
-            self.are_outputs_due, self.is_making_outputs = False, True
+            self.is_making_outputs = True
             self.run_in_background(
                 partial(MapOutputs.of, shown.matrix.corpus, shown.variables, shown.places, groups)
             )
 
     def _on_task_done(self, future: Any) -> None:
         super()._on_task_done(future)  # until this returns, Orange allows no new task
-        if self.are_outputs_due:
+        if self.shown and not self.is_making_outputs:  # it was a new projection
             self.commit.now()
 
     def send_outputs(self, outputs: MapOutputs | None) -> None:
