@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: setup demo test test-oldest lint benchmark screenshots
+.PHONY: setup demo test test-oldest test-windows check-install lint benchmark screenshots
 
 setup: .venv/installed
 
@@ -9,7 +9,7 @@ setup: .venv/installed
 	sh scripts/system-packages.sh
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python .venv --editable '.[qt,dev]'
+	$(BIN)/uv pip install --quiet --python .venv --editable '.[qt,umap,dev]'
 	touch $@
 
 demo: setup
@@ -20,8 +20,14 @@ test: setup
 
 test-oldest: setup
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-oldest
-	$(BIN)/uv pip install --quiet --python .venv-oldest --editable '.[dev]' -r scripts/oldest.txt
+	$(BIN)/uv pip install --quiet --python .venv-oldest --editable '.[umap,dev]' -r scripts/oldest.txt
 	.venv-oldest/bin/python -m pytest -q -n auto --maxprocesses 4
+
+test-windows: setup
+	bash scripts/windows.sh -m pytest -q -m "not web_view" -n auto --maxprocesses 4
+
+check-install: setup
+	$(BIN)/python -m scripts.check_install
 
 lint: setup
 	$(BIN)/ruff check .

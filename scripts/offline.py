@@ -18,6 +18,8 @@ def prepare() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("QT_QUICK_BACKEND", "software")
     os.environ.setdefault("QTWEBENGINE_CHROMIUM_FLAGS", "--disable-gpu")
+    if os.name == "nt":  # without a display Qt would find no font there, and draw wide boxes
+        os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(os.environ["WINDIR"], "Fonts"))
     allow_root()
 
     import AnyQt.QtWebEngineWidgets  # noqa: F401 - Qt wants it before the application exists

@@ -1,12 +1,13 @@
 #!/bin/sh
-# Installs the libraries that Qt needs on Debian and Ubuntu, if any is missing.
+# Installs the libraries that Qt needs on Debian and Ubuntu, and those named as arguments, if
+# any is missing.
 # On Windows and macOS, Qt's wheels bring their own.
 set -eu
 command -v apt-get >/dev/null || exit 0
 
 packages="libegl1 libgl1 libxkbcommon0 libxkbcommon-x11-0 libdbus-1-3 libxcb-cursor0 libxcb-icccm4
     libxcb-keysyms1 libxcb-shape0 libnss3 libxcomposite1 libxdamage1 libxrandr2 libxtst6 libxi6
-    libasound2 libxkbfile1 libgbm1 libglib2.0-0 libfontconfig1 fonts-dejavu-core"
+    libasound2 libxkbfile1 libgbm1 libglib2.0-0 libfontconfig1 fonts-dejavu-core $*"
 python3 -c "import ensurepip" 2>/dev/null || packages="$packages python3-venv"
 
 is_installed() { dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q "ok installed"; }

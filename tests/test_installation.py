@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import distributions
 from pathlib import Path
 
 from tests.support import TESTS
@@ -39,6 +40,12 @@ def test_a_wheel_shows_its_category_icons_examples_and_help(tmp_path):
     subprocess.run(build, check=True, capture_output=True)
     (wheel,) = tmp_path.glob("*-py3-none-any.whl")
     zipfile.ZipFile(wheel).extractall(site)
+    (installed,) = distributions(path=[str(site)])
+    assert installed.metadata["License-Expression"] == "GPL-3.0-or-later"
+    assert "gnu.org/licenses" in installed.read_text("licenses/LICENSE")
+    assert "orange3 add-on" in installed.metadata["Keywords"]  # how the Add-ons dialog knows one
+    in_source = {p.relative_to(source) for p in (source / package).rglob("*") if p.is_file()}
+    assert [path for path in in_source if not (site / path).is_file()] == []
     shutil.copytree(source / "scripts", site / "scripts")
 
     environment = {**os.environ, "PYTHONPATH": str(site)}

@@ -11,7 +11,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
-        packages: [".[qt,dev]", ".[dev] -r scripts/oldest.txt"]
+        packages: [".[qt,umap,dev]", ".[umap,dev] -r scripts/oldest.txt"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     defaults:

@@ -62,6 +62,7 @@ def test_processes_give_the_same():
     check(TEXTS, n_jobs=2)
 
 
+@pytest.mark.skipif(joblib.__version__ < "1.3", reason="it is older than today's Dask")
 def test_a_dask_cluster_gives_the_same():
     local = {
         "host": "127.0.0.1",

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from orangecontrib.bagofwords import BagError
 from orangecontrib.bagofwords.bridge.text_pair import Pairing, Question
@@ -44,7 +46,7 @@ def test_the_word_word_is_not_always_a_heading(tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (None, "No such file"),
+        (None, "it does not exist"),
         (b"", "no words"),
         (b"PK\x03\x04" + bytes(range(256)), "not text"),
         (b"{\\rtf1 owl}", "rich text"),
@@ -58,3 +60,28 @@ def test_an_unusable_file_is_named_with_the_cause(tmp_path, monkeypatch, content
         (tmp_path / "list.txt").write_bytes(content)
     with pytest.raises(BagError, match=f"“list.txt” cannot be used: .*{cause}"):
         positions(tmp_path / "list.txt")
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+@example("cat\ndog\n\x1a")
+@example("<?xml version='1.0' encoding='koi8-r'?>é")
+@example("a +AGE- ~{b~} \x1b$B")
+def test_valid_utf_8_is_read_as_utf_8(tmp_path, text):
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    assert text_files.read_lines(tmp_path / "a.txt") == [*map(str.rstrip, text.splitlines())]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "La crème était très bonne, mais le service a été déçu par l’accueil."),
+        ("cp1250", "Przesyłka dotarła szybko, ale pudełko było zniszczone i brakowało części."),
+        ("cp1251", "Доставка была быстрой, но коробка пришла повреждённой."),
+        ("cp1253", "Η παράδοση ήταν γρήγορη, αλλά το κουτί ήταν κατεστραμμένο."),
+        ("cp932", "配達は早かったですが、箱が壊れていました。"),
+        ("gbk", "送货很快，但是包装盒已经损坏了，我们非常不满意。"),
+    ],
+)
+def test_windows_code_pages_are_recognised(tmp_path, encoding, text):
+    (tmp_path / "a.txt").write_text(text, encoding=encoding)
+    assert text_files.read_lines(tmp_path / "a.txt") == [text]

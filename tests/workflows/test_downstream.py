@@ -48,6 +48,7 @@ def test_data_table_shows_the_numbers(flow, tmp_path, is_dense, expected):
 
 
 @pytest.mark.parametrize("learner", ["SVM", "Logistic Regression", "Naive Bayes"])
+@pytest.mark.web_view
 def test_cross_validation_confusion_matrix_and_corpus_viewer(flow, tmp_path, learner):
     add_bag(flow, tmp_path, WORDS, n_each=10, **TFIDF)
     for title in (learner, "Test and Score", "Confusion Matrix", "Corpus Viewer"):
@@ -148,6 +149,7 @@ def test_data_sampler_keeps_the_fast_corpus_and_word_enrichment_finds_its_words(
     assert found <= own - {"the", "of"}
 
 
+@pytest.mark.web_view
 def test_word_cloud_shows_the_mean_weights(flow, tmp_path):
     add_bag(flow, tmp_path, df="idf")
     cloud = flow.add("Word Cloud")

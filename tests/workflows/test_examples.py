@@ -20,6 +20,7 @@ def test_the_counts_are_those_of_deerwester_and_others():
     assert table.get_column("trees").tolist() == [0, 0, 0, 0, 0, 1, 1, 1, 0]
 
 
+@pytest.mark.web_view
 def test_the_demo_prints_the_scores_and_saves_the_report(tmp_path, capsys):
     demo.run_headless(tmp_path / "report.html")
     printed = dict(

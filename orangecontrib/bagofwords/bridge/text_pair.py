@@ -23,7 +23,7 @@ from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.terms import TermRules
 from orangecontrib.bagofwords.core.words import WordRules
 from orangecontrib.bagofwords.files.english import english_position, english_words
-from orangecontrib.bagofwords.files.text_files import read_word_list
+from orangecontrib.bagofwords.files.text_files import read_word_list, why_unreadable
 
 DICTIONARIES = {
     "english": "English",
@@ -145,7 +145,7 @@ class Pairing:
         try:
             return self._keep("file", (path, path.stat().st_mtime_ns), lambda: _from_file(path))
         except (BagError, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
+            cause = why_unreadable(error) if isinstance(error, OSError) else error
             raise BagError(f"“{path.name}” cannot be used: {cause}.") from error
 
     def _from_input(self) -> Dictionary:

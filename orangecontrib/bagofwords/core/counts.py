@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
 import scipy.sparse as sp
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
 from orangecontrib.bagofwords.core.sequences import offsets_of, strings
@@ -75,8 +75,12 @@ def count_parts(
         delayed(_count_batch)(batch, rules) for part in parts for batch in batches(part, rules)
     )
     found = _Columns()
-    for of_each_size in Parallel(n_jobs, return_as="generator")(tasks):
-        found.add(of_each_size)
+    # A few batches at a time, since the joblib of Orange's installers returns only whole lists.
+    with Parallel(n_jobs) as parallel:
+        n_at_once = effective_n_jobs(n_jobs)
+        while counted := parallel(islice(tasks, n_at_once)):
+            for of_each_size in counted:
+                found.add(of_each_size)
     return found.merged()
 
 

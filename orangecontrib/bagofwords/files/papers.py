@@ -16,7 +16,7 @@ from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_o
 from orangecontrib.bagofwords.files.margins import margin_lines
 from orangecontrib.bagofwords.files.mending import addresses, join_broken_words, restore_ligatures
 from orangecontrib.bagofwords.files.pdf import Line, Page, read_pdf
-from orangecontrib.bagofwords.files.text_files import read_lines
+from orangecontrib.bagofwords.files.text_files import read_lines, why_unreadable
 
 MOST_FILES = 20_000
 MOST_MEGABYTES = {".pdf": 500, ".txt": 100}
@@ -85,7 +85,7 @@ def read_papers(
         except BagError as error:
             on_problem(path, str(error))
         except OSError as error:
-            on_problem(path, f"it cannot be opened ({error.strerror})")
+            on_problem(path, why_unreadable(error))
         else:
             yield paper
 
@@ -95,7 +95,7 @@ def _paper_files(folder: Path, on_problem: Callable[[Path, str], None]) -> list[
         raise BagError(f"The folder “{folder}” does not exist.")
 
     def unreadable(error: OSError) -> None:
-        on_problem(Path(error.filename), f"it cannot be opened ({error.strerror})")
+        on_problem(Path(error.filename), why_unreadable(error))
 
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=unreadable):

@@ -4,7 +4,7 @@ import csv
 import re
 from pathlib import Path
 
-import chardet
+from bs4 import UnicodeDammit
 
 from orangecontrib.bagofwords.core.errors import BagError
 
@@ -13,12 +13,18 @@ _USUAL_HEADINGS = ("word", "term", "keyword", "token", "phrase", "vocabulary", "
 
 
 def read_lines(path: Path) -> list[str]:
-    data = path.read_bytes()
-    try:
-        text = data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "")
-    except (LookupError, UnicodeError):
-        raise BagError("it is not text in any known encoding; save it as UTF-8 text") from None
+    # A byte order mark decides, then being valid UTF-8, then cchardet's guess.
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text or (text and decoded.contains_replacement_characters):
+        raise BagError("it is not text in any known encoding; save it as UTF-8 text")
     return [line.rstrip() for line in text.splitlines()]
+
+
+def why_unreadable(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "it does not exist"
+    return f"it cannot be opened ({error.strerror})"
 
 
 def heads_words(heading: str) -> bool:
