@@ -254,11 +254,19 @@ def test_16_domains_are_equal_just_when_their_values_are():
         return bag(tokenized(make_corpus(texts), *steps()), **{"df": "idf", **options}).domain
 
     first = domain()
-    same = [domain(), domain(hidden=False), pickle.loads(pickle.dumps(first)), copy.deepcopy(first)]
+    unused = domain(k1=9, b=0.1, slope=0.9, min_count=1)
+    same = [
+        domain(),
+        domain(hidden=False),
+        unused,
+        pickle.loads(pickle.dumps(first)),
+        copy.deepcopy(first),
+    ]
     assert all(other == first and hash(other) == hash(first) for other in same)
     for other in (
         domain(tf="binary"),
         domain(norm="l2"),
+        domain(drop_numbers=True),
         domain(texts=[*PETS, PETS[0]]),
         domain(steps=lambda: [PorterStemmer(), RegexpFilter("zebra")]),
         domain(stop_words="zebra"),

@@ -4,6 +4,7 @@ Each folder holds files of one format version, and is never changed. To add the 
 version: python -m tests.stored.test_stored
 """
 
+import io
 import json
 import pickle
 from pathlib import Path
@@ -15,7 +16,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from Orange.classification import NaiveBayesLearner
-from Orange.data import ContinuousVariable
+from Orange.data import ContinuousVariable, Domain, Table
 from orangecontrib.text import Corpus
 from orangecontrib.text.preprocess import (
     FrequencyFilter,
@@ -34,6 +35,61 @@ from tests.support import dense
 HERE = Path(__file__).parent
 NEW = ["The CAT’s T-cells purr 👍", "Dogs and the dog barking, 猫", "zebra"]
 
+#: Every class of ours that a saved model or a pickled corpus may name. None of them can move.
+STORED_CLASSES = {
+    "analysis.classifier": "Classifier Options",
+    "analysis.projection": "Components",
+    "bridge.columns": "TableBag TermValue",
+    "bridge.corpus": "BagCorpus",
+    "bridge.features": "Features OtherFeatures",
+    "bridge.learner": "TextModel",
+    "bridge.preprocessing": "KeptTokens Preprocessing TermsAsTokens",
+    "bridge.projecting": "ComponentValue Placing",
+    "bridge.sources": "CountSource TextSource",
+    "core.bag": "FittedBag",
+    "core.pruning": "ColumnRules",
+    "core.recipe": "Recipe",
+    "core.terms": "TermRules",
+    "core.transformer": "BagOfWords",
+    "core.vocabulary": "Hashed Listed",
+    "core.weights": "Weighting Weights",
+    "core.words": "WordRules",
+}
+
+
+def counts(rows):
+    return Table.from_numpy(Domain([*map(ContinuousVariable, "abc")]), np.array(rows, float))
+
+
+def classes_named_in(pickles):
+    named = set()
+
+    class Listing(pickle.Unpickler):
+        def find_class(self, module, name):
+            if module.startswith(package := "orangecontrib.bagofwords."):
+                named.add((module.removeprefix(package), name))
+            return super().find_class(module, name)
+
+    for stored in pickles:
+        Listing(io.BytesIO(stored)).load()
+    return named
+
+
+def test_pickles_name_just_the_listed_classes_and_each_has_a_stored_file():
+    listed = {(module, name) for module, names in STORED_CLASSES.items() for name in names.split()}
+    assert classes_named_in(map(pickle.dumps, things_to_store().values())) <= listed
+    assert classes_named_in(path.read_bytes() for path in HERE.glob("*/*.pk*")) == listed
+
+
+def test_stored_models_and_corpora_recognise_the_columns_of_a_fresh_run():
+    fresh = things_to_store()
+    for folder in HERE.glob("version-*"):
+        model, corpus = (
+            pickle.loads((folder / n).read_bytes()) for n in ("naive-bayes.pkcls", "corpus.pkl")
+        )
+        assert model.original_domain == fresh["naive-bayes.pkcls"].original_domain
+        assert corpus.domain == fresh["corpus.pkl"].domain
+
 
 def results(folder):
     def load(name):
@@ -46,6 +102,13 @@ def results(folder):
         "transformer": load("transformer.pkl").transform(NEW),
         "text classifier": load("text-classifier.pkcls")(new, 1),
         "naive bayes": load("naive-bayes.pkcls")(new, 1),
+    }
+    places, weighted, topics = load("projection.pkl"), load("counts.pkl"), load("topics.pkl")
+    found |= {
+        "projection on new documents": new.transform(Domain(places.domain.metas[1:3])).X,
+        "counts on new rows": counts([[1, 2, 3]]).transform(weighted.domain).X,
+        "topics, bagged again": bag(topics).X,
+        "topics' tokens": [[*map(len, topics.tokens)]],
     }
     with Workflow(folder / "workflow.ows") as flow:
         flow.run()
@@ -74,18 +137,29 @@ def test_stored_files_give_the_results_that_they_gave(version):
         assert_allclose(found[name], expected, atol=1e-6, err_msg=name)
 
 
-def store(folder):
-    (folder / "papers").mkdir(parents=True)
-    (folder / "papers" / "owls.txt").write_text("Owls hunt at mid-\nnight: www.example.org")
+def things_to_store():
     steps = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer(), FrequencyFilter(2)
     corpus = bag(preprocess(make_corpus(), *steps), df="idf", ngram_range=(1, 2), max_df="90%")
     sized = make_corpus([*PETS[:3], NEW[0]]).add_column(ContinuousVariable("Size"), range(4))
-    for name, stored in {
+    with Workflow() as flow:
+        flow.add("Document Projection", n_components=2).set_data(bag(make_corpus(), df="idf"))
+        flow.run()
+        places = flow.output("Document Projection", "Corpus")
+    return {
+        "projection.pkl": places,
+        "counts.pkl": bag(counts([[3, 0, 1], [0, 2, 1], [1, 0, 0]]), df="idf", norm="l2"),
+        "topics.pkl": bag(make_corpus(), min_df=2).extend_attributes(np.ones((4, 1)), ["Topic 1"]),
         "corpus.pkl": corpus,
         "transformer.pkl": BagOfWords("bm25", "entropy", "pivoted", n_features=9).fit(NEW),
         "text-classifier.pkcls": TextLearner()(bag(sized, stop_language="en")),
         "naive-bayes.pkcls": NaiveBayesLearner()(bag(make_corpus(), analyzer="char_wb")),
-    }.items():
+    }
+
+
+def store(folder):
+    (folder / "papers").mkdir(parents=True)
+    (folder / "papers" / "owls.txt").write_text("Owls hunt at mid-\nnight: www.example.org")
+    for name, stored in things_to_store().items():
         (folder / name).write_bytes(pickle.dumps(stored, protocol=4))
     with Workflow() as flow:
         flow.add("Corpus", recent_files=["deerwester.tab"])

@@ -56,7 +56,11 @@ class TableBag:
 
     def __getstate__(self) -> dict[str, Any]:
         # Not the caches: they hold users' documents, which a saved model must not.
-        return {"source": self.source, "fitted": self.fitted, "key": self.key}
+        return {"source": self.source, "fitted": self.fitted}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The key is worked out anew, so that it equals that of a fresh run in this release.
+        TableBag.__init__(self, state["source"], state["fitted"], None)
 
     def __call__(self, table: Table) -> ColumnCutter:
         return ColumnCutter(self.matrix(table).tocsc())

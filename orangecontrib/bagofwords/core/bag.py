@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, replace
+import json
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -52,17 +53,19 @@ class FittedBag:
         return float(totals[outside].sum() / max(totals.sum(), 1))
 
     def digest(self) -> bytes:
-        """Equal for two bags if they give the same values."""
+        """Equal for two bags if they give the same values, whichever release fitted them."""
         weights, names = self.weights, self.vocabulary.names
-        hashed = self.recipe.columns.n_features is not None
-        options = (
-            replace(self.recipe.terms, stop_language=None, stop_words=()),
-            weights.weighting,
-            weights.mean_length,
-            weights.pivot,
-            sorted(self.recipe.columns.exclude) if hashed else None,
-        )
-        digest = hashlib.sha256(repr(options).encode())
+        rules, weighting = self.recipe.terms, weights.weighting
+        # The stop list in force stands for the other two; the vocabulary decides the phrases.
+        options = _not_default(rules, but=("words", "stop_language", "stop_words", "phrase_words"))
+        options |= _not_default(rules.words) | {"tf": weighting.tf, "norm": weighting.norm}
+        if weighting.tf == "bm25":
+            options["bm25"] = float(weighting.k1), float(weighting.b), weights.mean_length
+        if weighting.norm == "pivoted":
+            options["pivoted"] = float(weighting.slope), weights.pivot
+        if self.recipe.columns.n_features is not None:
+            options["exclude"] = sorted(self.recipe.columns.exclude)
+        digest = hashlib.sha256(json.dumps(options, sort_keys=True, default=int).encode())
         in_one_list = pa.LargeListArray.from_arrays([0, len(names)], names)
         digest.update(pc.binary_join(in_one_list, pa.scalar("", STRING))[0].as_buffer())
         digest.update(to_numpy(pc.binary_length(names)).tobytes())
@@ -78,6 +81,12 @@ class FittedBag:
                 "This was saved by a newer Orange3-BagOfWords. Please update the add-on."
             )
         vars(self).update(state)
+
+
+def _not_default(rules: Any, but: tuple[str, ...] = ()) -> dict[str, Any]:
+    """So that a new option changes no digest until it is used."""
+    values = ((field, getattr(rules, field.name)) for field in fields(rules))
+    return {f.name: value for f, value in values if value != f.default and f.name not in but}
 
 
 @dataclass(frozen=True)
