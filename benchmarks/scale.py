@@ -14,7 +14,7 @@ from orangecontrib.text import Corpus
 
 from benchmarks.case import NEWS, Case, Timing, Work, bagged, corpus
 from orangecontrib.bagofwords import BagOfWords, read_papers
-from orangecontrib.bagofwords.analysis.umap_map import end_process
+from orangecontrib.bagofwords.analysis.umap_map import WORKER
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from scripts.canvas import Workflow, pause
 
@@ -126,7 +126,7 @@ def widget_at(name: str, size: str, _ours: bool, **settings: Any) -> Work:
 
 def umap_at(size: str, ours: bool) -> Work:
     work = widget_at("Document Projection", size, ours, method="umap")
-    return lambda: (work(), end_process())[0]
+    return lambda: (work(), WORKER.end())[0]
 
 
 def fit_transform(size: str, _ours: bool) -> Work:

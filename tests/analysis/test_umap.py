@@ -1,5 +1,6 @@
 import contextvars
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.testing import assert_array_equal
 
 from orangecontrib.bagofwords import BagError
 from orangecontrib.bagofwords.analysis import umap_map
-from orangecontrib.bagofwords.analysis.umap_map import umap_places
+from orangecontrib.bagofwords.analysis.umap_map import WORKER, umap_places
 from orangecontrib.bagofwords.core.progress import Stopped, is_stopped
 
 MATRIX = sp.random(20, 30, 0.4, "csr", random_state=0)
@@ -18,7 +19,7 @@ MATRIX = sp.random(20, 30, 0.4, "csr", random_state=0)
 @pytest.fixture(autouse=True)
 def _own_process():
     yield
-    umap_map.end_process()
+    WORKER.end()
 
 
 def test_umap_is_umap_learns_with_a_seed_and_leaves_empty_documents_out():
@@ -37,16 +38,19 @@ def test_umap_is_umap_learns_with_a_seed_and_leaves_empty_documents_out():
 @pytest.mark.parametrize(("most_left_running", "is_ended"), [(19, True), (20, False)])
 def test_stopping_ends_the_process_of_a_large_run(monkeypatch, most_left_running, is_ended):
     monkeypatch.setattr(umap_map, "MOST_LEFT_RUNNING", most_left_running)
-    before, context = umap_map._process(), contextvars.copy_context()
+    monkeypatch.setattr(umap_map, "_fit", take_a_second)
+    before, context = WORKER.submit(os.getpid).result(60), contextvars.copy_context()
     context.run(is_stopped.set, lambda: True)
     with pytest.raises(Stopped):
         context.run(umap_places, MATRIX, 5, 0.1)
-    assert (umap_map._process() is not before) == is_ended
+    assert (WORKER.submit(os.getpid).result(60) != before) == is_ended
 
 
-def test_a_process_that_dies_gives_a_message_and_is_replaced(monkeypatch):
-    monkeypatch.setattr(umap_map, "_fit", lambda *_: os._exit(1))
-    with pytest.raises(BagError, match="UMAP ended early"):
+def take_a_second(*_):
+    time.sleep(1)
+
+
+def test_a_failure_is_told_with_its_own_cause(monkeypatch):
+    monkeypatch.setattr(umap_map, "_fit", divmod)
+    with pytest.raises(BagError, match="UMAP failed: TypeError: divmod expected 2 arguments"):
         umap_places(MATRIX, 5, 0.1)
-    monkeypatch.setattr(umap_map, "_fit", lambda *_: 7)
-    assert (umap_places(MATRIX, 5, 0.1) == 7).all()

@@ -1,6 +1,7 @@
 """Each format is read back by another library than the one that wrote it."""
 
 import csv
+import os
 
 import numpy as np
 import openpyxl
@@ -170,3 +171,13 @@ def test_oranges_own_formats_keep_their_extensions():
 def test_a_table_without_terms_is_saved_by_its_numeric_features(tmp_path):
     iris = Table("iris")
     assert_array_equal(pd.read_csv(saved(formats.WideCSV, iris, tmp_path)).iloc[:, 2:], iris.X)
+
+
+def test_a_file_is_not_written_in_an_owner_only_folder(tmp_path, monkeypatch):
+    # On Windows that mode is a list of permissions, which a file keeps when it is moved out.
+    modes, mkdir = [], os.mkdir
+    monkeypatch.setattr(
+        os, "mkdir", lambda path, mode=0o777: (modes.append(mode), mkdir(path, mode))
+    )
+    formats.WideCSV.write_file(str(tmp_path / "bag.csv"), bag(make_corpus()))
+    assert (modes, os.listdir(tmp_path)) == ([0o777], ["bag.csv"])

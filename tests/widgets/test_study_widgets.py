@@ -3,7 +3,7 @@ import pickle
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -17,6 +17,8 @@ from orangecontrib.text.vectorization import BowVectorizer
 from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import cosine_similarity
 
+from orangecontrib.bagofwords import BagError
+from orangecontrib.bagofwords.analysis import umap_map
 from orangecontrib.bagofwords.bridge import comparing, projecting
 from orangecontrib.bagofwords.widgets.owdocumentprojection import OWDocumentProjection
 from orangecontrib.bagofwords.widgets.owimportpapers import OWImportPapers
@@ -60,7 +62,7 @@ class TestOWImportPapers(base.BackgroundWidgetTest):
         shutil.copytree(EXAMPLES / "papers", self.folder)
 
     def test_the_corpus_has_titles_files_pages_and_folders(self):
-        (self.folder / "<b>loose.txt").write_text("A note.")
+        (self.folder / "&lt;loose.txt").write_text("A note.")
         (self.folder / "T cells" / "bad.pdf").write_text("no PDF")
         self.widget.set_folder(str(self.folder))
         corpus = self.output()
@@ -74,13 +76,13 @@ class TestOWImportPapers(base.BackgroundWidgetTest):
         ]
         assert corpus.domain.class_var.values == ("Inflammasome", "Microbiome", "T cells")
         assert (corpus.titles[0], corpus.documents[0], np.isnan(corpus.Y[0])) == (
-            "<b>loose",
+            "&lt;loose",
             "A note.",
             1,
         )
         assert "T cells/bad.pdf was skipped: it is damaged" in str(self.widget.Warning.result)
         assert "margin stamp" in self.output("Removed Text").get_column("Reason")
-        assert "13 papers, 36 pages" in self.report() and "<b>loose" not in self.report()
+        assert "13 papers, 36 pages" in self.report() and "&amp;lt;loose" in self.report()
         self.widget.controls.drop_margins.click()
         assert "Downloaded for personal use" in self.output().documents[1]
 
@@ -328,6 +330,24 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
             for method in ("UMAP", "PCA"):
                 self.widget.controls.method.setCurrentText(method)
                 assert self.output("Selected Documents").ids.tolist() == [corpus.ids[2]]
+
+    def test_a_missing_umap_is_offered_and_used_once_it_is_installed(self):
+        found, button = Mock(return_value=None), self.widget.install_button
+        install = Mock(side_effect=BagError("There is no connection."))
+        self.enterContext(patch.multiple(umap_map, find_spec=found, install=install))
+        assert button.isHidden()
+        self.widget.controls.method.setCurrentText("UMAP")
+        assert self.output() is None
+        assert "Install UMAP" in str(self.widget.Error.failed) and not button.isHidden()
+        button.click()
+        self.finish()
+        assert str(self.widget.Error.failed) == "There is no connection."
+        install.side_effect = lambda *_: found.configure_mock(return_value="a module")
+        with patch.object(projecting, "umap_places", lambda *_: np.arange(8.0).reshape(4, 2)):
+            button.click()
+            self.process_events(lambda: self.widget.shown)
+        assert self.output().get_column("UMAP-y").tolist() == [1, 3, 5, 7]
+        assert button.isHidden()
 
     def test_long_labels_are_shortened(self):
         self.send("Corpus", make_corpus(["owl " * 20, "a cat", "a dog"]))

@@ -1,25 +1,39 @@
 """UMAP, in a process of its own: its compiled code cannot be stopped, and halts other threads."""
 
 import threading
-from concurrent.futures import BrokenExecutor, wait
-from functools import cache
+from concurrent.futures import wait
+from importlib.util import find_spec
 
 import numpy as np
 import scipy.sparse as sp
-from joblib.externals.loky import ProcessPoolExecutor
 
+from orangecontrib.bagofwords.analysis.installing import install
+from orangecontrib.bagofwords.analysis.worker import Worker, WorkerError
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.core.progress import Stopped, stop_point
+from orangecontrib.bagofwords.core.progress import Progress, Stopped, stop_point
 
 LEAST_DOCUMENTS = 4
 #: A stopped run on this few is left to end: a new process would have to compile UMAP again.
 MOST_LEFT_RUNNING = 1000
-_IDLE_SECONDS = 1800
+WORKER = Worker(idle_seconds=1800)
+#: Ending the process for one widget must not end another's run.
 _TURN = threading.Lock()
+
+
+def has_umap() -> bool:
+    return find_spec("umap") is not None
+
+
+def install_umap(progress: Progress) -> None:
+    install("umap-learn>=0.5.5", "umap.umap_", progress)
+    if not has_umap():  # pip has made the user's own folder of packages, which is read at the start
+        raise BagError("UMAP is installed. Restart Orange to use it.")
 
 
 def umap_places(matrix: sp.csr_matrix, n_neighbours: int, min_distance: float) -> np.ndarray:
     """By cosine distance, and the same on every run. An empty document gets no place: NaN."""
+    if not has_umap():
+        raise BagError("UMAP is not installed yet. Press “Install UMAP”, or use PCA or LSA.")
     filled = np.flatnonzero(np.diff(matrix.indptr))
     if len(filled) < LEAST_DOCUMENTS:
         raise BagError(f"UMAP needs at least {LEAST_DOCUMENTS} documents with terms. Use PCA.")
@@ -27,31 +41,19 @@ def umap_places(matrix: sp.csr_matrix, n_neighbours: int, min_distance: float) -
     while not _TURN.acquire(timeout=0.1):
         stop_point()
     try:
-        neighbours = min(n_neighbours, len(filled) - 1)
-        run = _process().submit(_fit, matrix[filled], neighbours, min_distance)
+        run = WORKER.submit(_fit, matrix[filled], min(n_neighbours, len(filled) - 1), min_distance)
         while not wait([run], timeout=0.1).done:
             stop_point()
         places[filled] = run.result()
     except Stopped:
-        if len(filled) > MOST_LEFT_RUNNING:
-            end_process()
+        if not run.cancel() and len(filled) > MOST_LEFT_RUNNING:
+            WORKER.end()
         raise
-    except BrokenExecutor as error:
-        end_process()
-        raise BagError("UMAP ended early, probably for lack of memory. Use PCA.") from error
+    except WorkerError as error:
+        raise BagError(f"UMAP failed: {error}. PCA and LSA still work.") from error
     finally:
         _TURN.release()
     return places
-
-
-def end_process() -> None:
-    _process().shutdown(kill_workers=True)
-    _process.cache_clear()
-
-
-@cache
-def _process() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, timeout=_IDLE_SECONDS)
 
 
 def _fit(matrix: sp.csr_matrix, n_neighbours: int, min_distance: float) -> np.ndarray:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 import numpy as np
 import scipy.io
@@ -165,10 +165,15 @@ def _replacing(path: Path) -> Iterator[Path]:
     path = path.resolve()
     if path.exists() and not os.access(path, os.W_OK):
         raise BagError(f"{path.name} is read-only.")
-    with TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-        yield Path(folder, path.name)
+    # Not `mkdtemp`: on Windows, a file from its folder would stay closed to all but its owner.
+    folder = path.with_name(f".saving-{uuid4().hex[:8]}")
+    folder.mkdir()
+    try:
+        yield folder / path.name
         # The main file first: if another program holds it, its lists must stay as they are.
-        for new in sorted(Path(folder).iterdir()):
+        for new in sorted(folder.iterdir()):
             if path.exists():
                 shutil.copymode(path, new)
             new.replace(path.with_name(new.name))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

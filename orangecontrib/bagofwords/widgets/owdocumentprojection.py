@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtCore import QSize, Qt, QTimer
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
@@ -14,11 +14,12 @@ from Orange.widgets.visualize.utils.widget import OWDataProjectionWidget
 from Orange.widgets.widget import Input, Msg, Output
 from orangecontrib.text import Corpus
 
+from orangecontrib.bagofwords.analysis.umap_map import has_umap, install_umap
 from orangecontrib.bagofwords.bridge.map_outputs import MapOutputs
 from orangecontrib.bagofwords.bridge.projecting import METHODS, Projection, Projector, Question
 from orangecontrib.bagofwords.widgets.background import BackgroundMixin
 from orangecontrib.bagofwords.widgets.bar_chart import BarChart
-from orangecontrib.bagofwords.widgets.controls import Choice, Number, Tabs, bind
+from orangecontrib.bagofwords.widgets.controls import Button, Choice, Number, Tabs, bind
 from orangecontrib.bagofwords.widgets.figure import Figure
 from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label
 from orangecontrib.bagofwords.widgets.window import WindowMixin
@@ -87,7 +88,10 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         bind(self, "tab", self.tabs, self.show_options)
 
     def _add_controls(self) -> None:
-        add_box(self.controlArea, "Method", bind(self, "method", Choice(METHODS), self.ask))
+        tip = "Downloads up to 100 MB. No package that Orange has is changed."
+        self.install_button = Button("Install UMAP", toolTip=tip, clicked=self.install)
+        method = bind(self, "method", Choice(METHODS), self.ask)
+        add_box(self.controlArea, "Method", method, self.install_button)
         self.linear_box = add_box(
             self.controlArea,
             "Components",
@@ -127,6 +131,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         is_umap = self.method == "umap"
         self.linear_box.setVisible(not is_umap)
         self.umap_box.setVisible(is_umap)
+        self.install_button.setVisible(is_umap and not has_umap())
         has_tab = True, not is_umap, is_umap and self.sweep is not None
         self.tab = self.tab if has_tab[self.tab] else MAP
         for position, is_there in enumerate(has_tab):
@@ -135,6 +140,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
 
     def ask(self) -> None:
         self.show_options()
+        self.install_button.setEnabled(True)
         if self.projector is None:
             self.cancel()
             self.on_failed("")
@@ -149,13 +155,22 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
                 "Running UMAP. The first run after Orange starts can take a minute."
             )
 
-    def on_result(self, result: Projection | MapOutputs) -> None:
-        if isinstance(result, MapOutputs):
+    def install(self) -> None:
+        self.run_in_background(install_umap)
+        self.show_messages()
+        self.install_button.setEnabled(False)
+        self.summary.setText("Installing UMAP. This takes a minute or two.")
+
+    def on_result(self, result: Projection | MapOutputs | None) -> None:
+        if result is None:  # UMAP has been installed
+            QTimer.singleShot(0, self.ask)
+        elif isinstance(result, MapOutputs):
             self.send_outputs(result)
         else:
             self.show_result(result, None)
 
     def on_failed(self, message: str) -> None:
+        self.install_button.setEnabled(True)
         self.show_result(None, message)
 
     def show_result(self, result: Projection | None, error: str | None) -> None:
