@@ -10,8 +10,8 @@ from typing import Any
 
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.builder import Builder
-from orangecontrib.bagofwords.bridge.request import Request
+from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
+from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsRunner
 
 #: May return a Timing, if it knows its time better than a clock around it.
 Work = Callable[[], Any]
@@ -40,7 +40,7 @@ class Case:
 
 def bagged(data: Corpus, **options: Any) -> Corpus:
     """As the widget sends it."""
-    return Builder(data).build(Request(data, options)).corpus
+    return BagOfWordsRunner(data).run(BagOfWordsRequest(data, options)).corpus
 
 
 def megabytes(field: str) -> float:

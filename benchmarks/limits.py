@@ -16,11 +16,12 @@ from benchmarks.scale import sized
 from orangecontrib.bagofwords import BagError, BagOfWords, read_papers
 from orangecontrib.bagofwords.analysis.classifier import Options, train_classifier
 from orangecontrib.bagofwords.analysis.methods import Examples
-from orangecontrib.bagofwords.bridge import comparing, formats, teaching, text_pair
-from orangecontrib.bagofwords.bridge.builder import Builder
-from orangecontrib.bagofwords.bridge.request import Request
+from orangecontrib.bagofwords.bridge import formats
 from orangecontrib.bagofwords.core.progress import no_progress
 from orangecontrib.bagofwords.files.text_files import read_word_list
+from orangecontrib.bagofwords.runners import compare_texts, similar_documents, vector_table
+from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
+from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsRunner
 
 SPARE_MEGABYTES = 2000
 
@@ -29,7 +30,9 @@ Prepare = Callable[[Path], Callable[[], Any]]
 
 
 def build(_folder: Path, **options: Any) -> Work:
-    return lambda: Builder(corpus(NEWS)).build(Request(corpus(NEWS), options)).refusal
+    return lambda: (
+        BagOfWordsRunner(corpus(NEWS)).run(BagOfWordsRequest(corpus(NEWS), options)).refusal
+    )
 
 
 def transform(_folder: Path, **options: Any) -> Work:
@@ -72,19 +75,23 @@ def many_pages(folder: Path) -> Work:
 
 
 def pairs(_folder: Path) -> Work:
-    comparer = comparing.Comparer(bagged(sized("short")))
-    question = comparing.Question(comparing.PAIRS, 0, 10, "", "cosine", None)
-    return lambda: comparer.compare(question, None, no_progress).warnings[-1]
+    comparer = similar_documents.SimilarDocumentsRunner(bagged(sized("short")))
+    question = similar_documents.SimilarDocumentsRequest(
+        similar_documents.PAIRS, 0, 10, "", "cosine", None
+    )
+    return lambda: comparer.run(question, no_progress).warnings[-1]
 
 
 def lesson(_folder: Path) -> Work:
     return lambda: (
-        teaching.Teacher(corpus(NEWS)).teach(teaching.Question(), no_progress).warnings[0]
+        vector_table.VectorTableRunner(corpus(NEWS))
+        .run(vector_table.VectorTableRequest(), no_progress)
+        .warnings[0]
     )
 
 
 def compare(_folder: Path) -> Work:
-    return partial(text_pair.first_texts, sized("one"))
+    return partial(compare_texts.first_texts, sized("one"))
 
 
 def capped(prepare: Prepare, _ours: bool) -> Work:

@@ -25,14 +25,14 @@ from sklearn.svm import LinearSVC
 from benchmarks.case import BOOKS, NEWS, Case, Timing, Work, bagged, corpus
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.analysis.similarity import neighbours_and_pairs
-from orangecontrib.bagofwords.bridge.builder import Builder
-from orangecontrib.bagofwords.bridge.comparing import MOST_PAIRS
-from orangecontrib.bagofwords.bridge.importing import import_papers
 from orangecontrib.bagofwords.bridge.learner import TextLearner
-from orangecontrib.bagofwords.bridge.request import Request
 from orangecontrib.bagofwords.core.progress import no_progress
 from orangecontrib.bagofwords.files.english import english_words
-from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView
+from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
+from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsRunner
+from orangecontrib.bagofwords.runners.import_papers import ImportPapersRequest, import_papers
+from orangecontrib.bagofwords.runners.similar_documents import MOST_PAIRS
+from orangecontrib.bagofwords.widgets.parts.vocabulary_view import VocabularyView
 from scripts.canvas import EXAMPLES, Workflow, pause
 
 THEIR_WIDGET = "orangecontrib.text.widgets.owbagofwords.OWTBagOfWords"
@@ -152,7 +152,7 @@ def import_folder(ours: bool) -> Work:
     """The folder in the environment variable PAPERS, or else the example's."""
     folder = os.environ.get("PAPERS", str(EXAMPLES / "papers"))
     if ours:
-        return partial(import_papers, Path(folder), {}, no_progress)
+        return partial(import_papers, ImportPapersRequest(Path(folder), {}), no_progress)
     return ImportDocuments(folder).run
 
 
@@ -203,12 +203,16 @@ def load_dictionary(_ours: bool) -> Work:
 def million_terms(_ours: bool) -> Work:
     """The slowest of sorting by each column and typing a search, with the repaint."""
     data = corpus(NEWS)
-    listing = Builder(data).build(Request(data, {"ngram_range": (1, 3), "dense": True})).listing
+    listing = (
+        BagOfWordsRunner(data)
+        .run(BagOfWordsRequest(data, {"ngram_range": (1, 3), "dense": True}))
+        .figures
+    )
     view = VocabularyView()
     view.show()
     pause(100)
     actions = [
-        partial(view.set_listing, listing, True),
+        partial(view.set_figures, listing, True),
         *(partial(view.table.sortByColumn, column, Qt.AscendingOrder) for column in range(5)),
         *(partial(view.search.setText, text) for text in ("e", "en", "enc", "")),
     ]

@@ -6,8 +6,8 @@ from orangecontrib.text import Corpus
 from orangecontrib.text.preprocess import PreprocessorList
 from orangecontrib.text.tag import POSTagger
 
-from orangecontrib.bagofwords.bridge.builder import Builder
-from orangecontrib.bagofwords.bridge.request import Request
+from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
+from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsRunner
 from tests.support import named_rows
 
 PETS = [
@@ -38,7 +38,7 @@ def preprocess(corpus, *steps):
 
 
 def build(data, reference=None, vocabulary=None, **options):
-    return Builder(data).build(Request(data, options, reference, vocabulary))
+    return BagOfWordsRunner(data).run(BagOfWordsRequest(data, options, reference, vocabulary))
 
 
 def bag(data, **options):

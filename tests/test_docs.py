@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -49,3 +51,13 @@ def test_each_widgets_page_lists_its_inputs_and_outputs():
         for heading, signals in (("Input", widget.inputs), ("Output", widget.outputs)):
             table = "".join(re.findall(rf"^\| {heading} \| \|\n.+\n((?:\|.+\n)+)", text, re.M))
             assert re.findall(r"^\| (.+?) \|", table, re.M) == [signal.name for signal in signals]
+
+
+def test_the_learner_is_at_the_top_but_loads_orange_only_when_asked_for():
+    script = (
+        "import sys, orangecontrib.bagofwords as top; assert 'Orange' not in sys.modules\n"
+        "from scripts import offline; offline.prepare()\n"
+        "from orangecontrib.bagofwords.bridge.learner import TextLearner\n"
+        "assert top.TextLearner is TextLearner"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=TESTS.parent)

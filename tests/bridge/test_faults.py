@@ -1,6 +1,4 @@
-"""Ways in which a bag of words can go silently wrong. Those of the widget itself (19, 20, 21
-and 24) are in tests/widgets, those with Topic Modelling (1 and 15) in tests/workflows.
-"""
+"""Ways in which a bag of words can go silently wrong."""
 
 import copy
 import pickle
@@ -33,8 +31,8 @@ from orangecontrib.text.preprocess import (
 from orangecontrib.text.vectorization import BowVectorizer
 
 from orangecontrib.bagofwords import BagError
-from orangecontrib.bagofwords.bridge import description
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
+from orangecontrib.bagofwords.runners.bag_of_words import description
 from tests.corpora import (
     PETS,
     SuffixTagger,
@@ -73,7 +71,7 @@ def two_texts(first, second, active):
 @pytest.mark.parametrize(
     "make_filter", [lambda: FrequencyFilter(2), lambda: MostFrequentTokensFilter(4)]
 )
-def test_02_a_frequency_filter_is_not_refitted_on_new_documents(make_filter):
+def test_a_frequency_filter_is_not_refitted_on_new_documents(make_filter):
     step = make_filter()
     trained = bag(tokenized(make_corpus(), step, NGrams((1, 2))))
     before = set(step._lexicon)
@@ -87,7 +85,7 @@ def test_02_a_frequency_filter_is_not_refitted_on_new_documents(make_filter):
     assert applied(trained, make_corpus([document])) == [expected]
 
 
-def test_03_ngrams_from_preprocess_text_are_counted_once():
+def test_ngrams_from_preprocess_text_are_counted_once():
     corpus = tokenized(make_corpus(["a b c", "b c"]), NGrams((1, 2)))
     out = bag(corpus, ngram_range=(1, 3))
     assert rows(out)[0] == dict.fromkeys(["a", "b", "c", "a b", "b c"], 1)
@@ -95,7 +93,7 @@ def test_03_ngrams_from_preprocess_text_are_counted_once():
     assert (out.tokens.tolist(), out.ngram_range) == ([["a", "b", "c"], ["b", "c"]], (1, 2))
 
 
-def test_04_all_that_the_input_had_is_kept():
+def test_all_that_the_input_had_is_kept():
     corpus = tokenized(Corpus.from_file("grimm-tales-selected")[5:9])
     corpus = corpus.add_column(ContinuousVariable("Year"), [1812, np.nan, 0, 1857])
     corpus.set_title_variable("Title")
@@ -112,7 +110,7 @@ def test_04_all_that_the_input_had_is_kept():
     assert_array_equal(out.get_column("Year"), [1812, np.nan, 0, 1857])
 
 
-def test_05_a_term_gives_way_to_a_column_of_its_name():
+def test_a_term_gives_way_to_a_column_of_its_name():
     texts = ["Kind Text", "Kind Kind", "other", "other"]
     corpus = preprocess(make_corpus(texts), WhitespaceTokenizer())
     out = bag(corpus)
@@ -122,7 +120,7 @@ def test_05_a_term_gives_way_to_a_column_of_its_name():
     assert list(out.ngrams_iterator())[:2] == [["Kind (term)", "Text (term)"], ["Kind (term)"] * 2]
 
 
-def test_06_two_class_variables():
+def test_two_class_variables():
     targets = [DiscreteVariable("A", "xy"), ContinuousVariable("B")]
     domain = Domain([], targets, [StringVariable("Text")])
     out = bag(Corpus.from_list(domain, [["x", 1.5, "a b"], ["y", 2, "b"]]))
@@ -130,7 +128,7 @@ def test_06_two_class_variables():
     assert (out.Y.tolist(), rows(out)) == ([[0, 1.5], [1, 2]], [{"a": 1, "b": 1}, {"b": 1}])
 
 
-def test_07_a_tag_is_added_once():
+def test_a_tag_is_added_once():
     trained = bag(tokenized(make_corpus(["dog barks", "dog"]), SuffixTagger(), NGrams((1, 2))))
     assert names(trained) == ["barks_VB", "dog_NN", "dog_NN barks_VB"]
     assert applied(trained, make_corpus(["Dog barks"])) == rows(trained)[:1]
@@ -139,7 +137,7 @@ def test_07_a_tag_is_added_once():
 
 
 @pytest.mark.parametrize("learner", [LogisticRegressionLearner(), NaiveBayesLearner()], ids=str)
-def test_08_a_model_takes_a_plain_table_and_a_single_row(learner):
+def test_a_model_takes_a_plain_table_and_a_single_row(learner):
     corpus = tokenized(make_corpus(), PorterStemmer())
     trained = bag(corpus)
     model = learner(trained)
@@ -148,7 +146,7 @@ def test_08_a_model_takes_a_plain_table_and_a_single_row(learner):
         assert [model(data[0]), model(data[3])] == [0, 1]
 
 
-def test_08_an_instance_and_a_single_column_convert():
+def test_an_instance_and_a_single_column_convert():
     trained, new = bag(make_corpus(["a b", "c"])), make_table(["b b", "C"])
     terms = Domain(trained.domain.attributes)
     assert [Instance(terms, row).x.tolist() for row in new] == [[0, 2, 0], [0, 0, 1]]
@@ -156,21 +154,21 @@ def test_08_an_instance_and_a_single_column_convert():
 
 
 @pytest.mark.parametrize("prepare", [lambda corpus: corpus, tokenized])
-def test_09_new_data_is_read_from_the_column_that_was_fitted_on(prepare):
+def test_new_data_is_read_from_the_column_that_was_fitted_on(prepare):
     trained = bag(prepare(make_corpus(["cat", "dog"])))
     assert applied(trained, prepare(two_texts(["cat"], ["dog"], active=[1]))) == [{"cat": 1}]
     with pytest.raises(BagError, match="no column “Text”"):
         make_corpus(["cat"], text_name="Body").transform(trained.domain)
 
 
-def test_09_a_text_column_that_was_renamed_upstream_is_found_by_either_name():
+def test_a_text_column_that_was_renamed_upstream_is_found_by_either_name():
     original = make_corpus(["cat", "dog"])
     trained = bag(original.transform(Domain([], metas=[original.domain["Text"].renamed("Body")])))
     for name in ("Text", "Body"):
         assert applied(trained, make_corpus(["dog"], text_name=name)) == [{"dog": 1}]
 
 
-def test_10_new_data_gets_the_training_preprocessing_whatever_its_own():
+def test_new_data_gets_the_training_preprocessing_whatever_its_own():
     trained = bag(tokenized(make_corpus(), SnowballStemmer()))
     new = make_corpus(["Cats CHASING"])
     for data in (new, preprocess(new, WhitespaceTokenizer(), NGrams((2, 2))), bag(new, tf="sqrt")):
@@ -190,13 +188,13 @@ def test_10_new_data_gets_the_training_preprocessing_whatever_its_own():
     ],
     ids=lambda steps: ", ".join(map(str, steps)),
 )
-def test_11_the_training_text_gives_the_training_vectors(steps):
+def test_the_training_text_gives_the_training_vectors(steps):
     trained = bag(preprocess(make_corpus(), *steps), df="idf", lowercase=False)
     assert applied(trained, make_table()) == rows(trained)
     assert applied(pickle.loads(pickle.dumps(trained)), make_table()) == rows(trained)
 
 
-def test_11_tokens_of_unknown_origin_are_used_but_never_guessed():
+def test_tokens_of_unknown_origin_are_used_but_never_guessed():
     corpus = make_corpus(["one", "two"])
     corpus.store_tokens([["1"], ["2"]])
     result = build(corpus)
@@ -207,7 +205,7 @@ def test_11_tokens_of_unknown_origin_are_used_but_never_guessed():
 
 
 @pytest.mark.parametrize("steps", [[], [WordPunctTokenizer()], [WhitespaceTokenizer(), NGrams()]])
-def test_12_missing_text_is_an_empty_document(steps):
+def test_missing_text_is_an_empty_document(steps):
     texts = ["owl", "", None, np.nan, "?", " "]
     result = build(preprocess(make_corpus(texts), *steps))
     expected = [{"owl": 1}, {}, {}, {}, {}, {}]
@@ -215,13 +213,13 @@ def test_12_missing_text_is_an_empty_document(steps):
     assert description.sizes(result) == "6 documents, 1 term, 5 empty documents"
 
 
-def test_12_one_of_two_text_features_missing():
+def test_one_of_two_text_features_missing():
     corpus = preprocess(two_texts(["a", "why?"], ["", "b"], active=[0, 1]), WordPunctTokenizer())
     assert rows(bag(corpus)) == [{"a": 1}, {"why": 1, "?": 1, "b": 1}]
 
 
 @pytest.mark.parametrize("tags", [None, [["NN", "NN"], ["NN"]]])
-def test_13_an_empty_token_gets_no_column(tags):
+def test_an_empty_token_gets_no_column(tags):
     corpus = make_corpus(["a", "b"])
     corpus.store_tokens([["", "a"], [""]])
     corpus.pos_tags = tags
@@ -240,7 +238,7 @@ def test_13_an_empty_token_gets_no_column(tags):
 @pytest.mark.parametrize(
     "prepare", [lambda c: c, lambda c: tokenized(c, SuffixTagger(), NGrams((1, 2)))]
 )
-def test_14_a_second_bag_replaces_the_first(first, prepare):
+def test_a_second_bag_replaces_the_first(first, prepare):
     corpus = prepare(make_corpus())
     once, twice = bag(corpus), bag(first(corpus))
     n_terms = once.X.shape[1]
@@ -249,7 +247,7 @@ def test_14_a_second_bag_replaces_the_first(first, prepare):
     assert_array_equal(dense(twice.X)[:, -n_terms:], dense(once.X))
 
 
-def test_16_domains_are_equal_just_when_their_values_are():
+def test_domains_are_equal_just_when_their_values_are():
     def domain(texts=PETS, steps=lambda: [PorterStemmer(), FrequencyFilter(1)], **options):
         return bag(tokenized(make_corpus(texts), *steps()), **{"df": "idf", **options}).domain
 
@@ -276,7 +274,7 @@ def test_16_domains_are_equal_just_when_their_values_are():
 
 
 @pytest.mark.parametrize("prepare", [lambda corpus: corpus, tokenized])
-def test_17_no_rows_in_no_rows_out(prepare):
+def test_no_rows_in_no_rows_out(prepare):
     corpus = prepare(make_corpus())
     assert bag(corpus[:0], df="idf", norm="l2").X.shape == (0, 0)
     trained = bag(corpus, df="idf")
@@ -284,7 +282,7 @@ def test_17_no_rows_in_no_rows_out(prepare):
         assert empty.transform(trained.domain).X.shape == (0, trained.X.shape[1])
 
 
-def test_18_text_in_a_categorical_column():
+def test_text_in_a_categorical_column():
     answer = DiscreteVariable("Answer", ("very good", "bad"))
     table = np.array([[0], [1], [np.nan]])
     out = bag(Corpus.from_numpy(Domain([answer]), table, text_features=[answer]))
@@ -295,7 +293,7 @@ def test_18_text_in_a_categorical_column():
     assert applied(bag(make_corpus()), new) == [{"a": 1, "cat": 1}]
 
 
-def test_22_any_script_gives_the_specified_columns():
+def test_any_script_gives_the_specified_columns():
     examples = cases("terms")["cases"]
     out = bag(make_corpus([example["text"] for example in examples]))
     assert list(out.ngrams_iterator()) == [example["terms"] for example in examples]

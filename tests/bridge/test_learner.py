@@ -61,7 +61,7 @@ def test_a_model_of_a_fold_is_the_model_of_those_documents_alone(documents, opti
 
 
 @given(texts, recipes)
-def test_23_the_preprocessor_fits_the_bag_on_the_fold_alone(documents, options):
+def test_the_preprocessor_fits_the_bag_on_the_fold_alone(documents, options):
     alone, whole = (
         bag(make_corpus(documents[:5]), **options),
         build(make_corpus(documents), **options),
@@ -81,6 +81,7 @@ def test_with_a_reference_the_preprocessor_keeps_its_vocabulary():
 def test_no_fold_tokenizes_or_converts_column_by_column(monkeypatch):
     corpus = make_corpus(PETS * 3, [0, 0, 1, 1] * 3)
     result = build(preprocess(corpus, *STEMMING), df="idf", min_df=2)
+    LogisticRegressionLearner()(result.corpus)  # a shortcut's first use tries the slow way too
     for owner, name in ((TermRules, "terms"), (Transformation, "__call__")):
         monkeypatch.setattr(owner, name, lambda *_: pytest.fail("done again, or slowly"))
     folds = CrossValidation(k=3)

@@ -9,7 +9,8 @@ from Orange.preprocess.discretize import Discretizer
 from Orange.preprocess.impute import ReplaceUnknowns
 from Orange.preprocess.transformation import Normalizer
 
-from orangecontrib.bagofwords.bridge import conversion, corpus, statistics
+from orangecontrib.bagofwords.bridge import corpus
+from orangecontrib.bagofwords.bridge.fast import conversion, statistics
 from tests.corpora import bag, make_corpus, plain
 from tests.support import dense
 

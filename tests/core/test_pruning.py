@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
 from orangecontrib.bagofwords import BagError, BagOfWords
 from orangecontrib.bagofwords.core.bag import Vectors
-from orangecontrib.bagofwords.core.counts import Counting
+from orangecontrib.bagofwords.core.counts import BatchCounter
 from orangecontrib.bagofwords.core.recipe import Recipe
 from tests.support import WORDS, bag_rows, token_lists
 
@@ -61,7 +61,7 @@ def test_a_fraction_is_an_exact_share():
 def test_each_rule_reports_what_it_removed_of_what_was_left():
     options = {"exclude": ("owl", "absent"), "min_df": 2, "max_df": 2, "max_features": 1}
     recipe = Recipe.from_options(options)
-    vectors = Vectors.fit(recipe, Counting(TEXTS, recipe.terms).run())
+    vectors = Vectors.fit(recipe, BatchCounter(TEXTS, recipe.terms).run())
     assert vectors.removed == {"exclude": 1, "min_df": 1, "max_df": 1, "max_features": 2}
     assert vectors.bag.vocabulary.names.to_pylist() == ["barn"]
 

@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from orangecontrib.bagofwords import BagError, BagOfWords
 from orangecontrib.bagofwords.core import counts
-from orangecontrib.bagofwords.core.counts import Counting
+from orangecontrib.bagofwords.core.counts import BatchCounter
 from orangecontrib.bagofwords.core.terms import TermRules
 from tests.support import WORDS, bag_rows, named_rows, token_lists
 
@@ -68,7 +68,7 @@ def test_batches_and_the_form_of_a_document_do_not_matter(documents, analyzer, r
 
 def test_an_interrupted_count_goes_on_where_it_stopped(monkeypatch):
     monkeypatch.setattr(counts, "BATCH_CHARACTERS", 1)
-    counting, seen = Counting(["a", "b a", "c", "a"], TermRules()), []
+    counting, seen = BatchCounter(["a", "b a", "c", "a"], TermRules()), []
 
     def stop_halfway(share):
         if share == 0.5:

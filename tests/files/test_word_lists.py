@@ -3,14 +3,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from orangecontrib.bagofwords import BagError
-from orangecontrib.bagofwords.bridge.text_pair import Pairing, Question
 from orangecontrib.bagofwords.core.progress import no_progress
 from orangecontrib.bagofwords.files import text_files
+from orangecontrib.bagofwords.runners.compare_texts import CompareTextsRequest, CompareTextsRunner
 
 
 def positions(path):
-    question = Question(("owl café mouse word", ""), "file", file=str(path))
-    pair, _ = Pairing().compare(question, no_progress)
+    question = CompareTextsRequest(("owl café mouse word", ""), "file", file=str(path))
+    pair = CompareTextsRunner().run(question, no_progress)
     return pair.dictionary.size, [at for _, at in pair.vectors[0].entries]
 
 

@@ -15,10 +15,10 @@ class TestBackgroundWork(base.BackgroundWidgetTest):
         self.send("Corpus", make_corpus())
         self.addCleanup(gc.enable)
         gc.disable()
-        result = weakref.ref(self.widget.applied)
+        result = weakref.ref(self.widget.shown)
         self.widget.commit.now()
         self.finish()
-        assert self.widget.applied is not None
+        assert self.widget.shown is not None
         assert result() is None
 
     def test_deleting_does_not_wait_and_the_work_ends_at_its_next_stop_point(self):
@@ -29,7 +29,7 @@ class TestBackgroundWork(base.BackgroundWidgetTest):
             may_go_on.wait(30)
             stop_point()
 
-        self.widget.run_in_background(work)
+        self.widget.run_in_background(work, print)
         future = self.widget.task.future
         has_begun.wait(30)
         self.widget.onDeleteWidget()

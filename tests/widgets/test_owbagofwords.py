@@ -10,8 +10,8 @@ from AnyQt.QtWidgets import QApplication, QGroupBox, QLabel, QRadioButton
 from Orange.classification import LogisticRegressionLearner
 from orangecontrib.text.preprocess import NGrams, RegexpTokenizer, WhitespaceTokenizer
 
-from orangecontrib.bagofwords.bridge.builder import Builder
 from orangecontrib.bagofwords.core.progress import Stopped
+from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsRunner
 from orangecontrib.bagofwords.widgets.owbagofwords import OWBagOfWords
 from tests.corpora import PETS, bag, make_corpus, make_table, names, preprocess, rows, word_table
 from tests.support import cases
@@ -233,7 +233,7 @@ class TestVocabularyTable(Base):
 
 
 class TestMessagesAndReport(Base):
-    def test_21_no_terms_or_only_zeros_is_a_warning_that_names_the_cause(self):
+    def test_no_terms_or_only_zeros_is_a_warning_that_names_the_cause(self):
         for texts, options, cause in (
             (["...", ""], {}, "empty or hold only punctuation"),
             (["the", "of"], {"stop_language": "en"}, "none that pass “Stop words”"),
@@ -278,15 +278,18 @@ class TestMessagesAndReport(Base):
             "Drop URLs and e-mail addresses: yes",
             "Drop numbers: yes",
             "Shortest word: 2 characters",
-            "Stop words: the German list; purrs, postman",
-            "N-grams: Characters within words, 2 to 3",
+            "Stop words: German",
+            "Your own stop words: purrs, postman",
+            "N-grams: Characters within words",
+            "N-gram length: 2 to 3",
             "Excluded: at (removed 1 term)",
             "Least documents: 2 documents (removed",
             "Most documents: 87.5 % of the documents (removed",
             "Least total count: 3 (removed",
             "Top terms: 7 (removed",
             "Order of columns: Most frequent first",
-            "Term columns: dense, not hidden",
+            "Hide the term columns: no",
+            "Dense output: yes",
             "Size: 4 documents, 7 terms, 0 empty documents",
         ):
             assert expected in report
@@ -299,7 +302,7 @@ class TestMessagesAndReport(Base):
         assert "<td>&lt;b&gt;x&lt;/b&gt;</td>" in report
         assert "<img>" not in report
 
-    def test_20_what_was_sent_or_received_is_never_changed(self):
+    def test_what_was_sent_or_received_is_never_changed(self):
         corpus = make_corpus()
         before = pickle.dumps(corpus)
         self.send("Corpus", corpus)
@@ -315,7 +318,7 @@ class TestBackground(Base):
         self.send_signal("Corpus", corpus, widget=self.widget)
         self.process_events(lambda: counted)
 
-    def test_19_without_auto_commit_all_shows_what_was_applied(self):
+    def test_without_auto_commit_all_shows_what_was_applied(self):
         self.widget.controls.autocommit.click()
         with self.held_count() as counted:
             self.start(make_corpus(["a a"]), counted)
@@ -335,22 +338,22 @@ class TestBackground(Base):
             self.click("Term Frequency", "Binary")
         assert (self.output().X.max(), counted) == (1, PETS)
 
-    def test_24_new_input_cancels_the_run(self):
+    def test_new_input_cancels_the_run(self):
         with self.held_count() as counted:
             self.start(make_corpus(), counted)
             self.send_signal("Corpus", make_corpus(["owl"]), widget=self.widget)
         assert (names(self.output()), counted) == (["owl"], [PETS[0], "owl"])
 
-    def test_24_deleting_the_widget_cancels_the_run(self):
+    def test_deleting_the_widget_cancels_the_run(self):
         with self.held_count() as counted:
             self.start(make_corpus(), counted)
             task = self.widget.task
             self.widget.onDeleteWidget()
         assert (type(task.future.exception(30)), counted) == (Stopped, PETS[:1])
 
-    def test_24_an_error_in_the_background_becomes_a_message(self):
+    def test_an_error_in_the_background_becomes_a_message(self):
         self.send("Corpus", make_corpus())
-        with patch.object(Builder, "build", side_effect=KeyError("x")), self.assertLogs():
+        with patch.object(BagOfWordsRunner, "run", side_effect=KeyError("x")), self.assertLogs():
             self.set_options(tf="binary")
         assert (str(self.widget.Error.failed), self.output()) == ("KeyError: 'x'", None)
 
@@ -365,14 +368,14 @@ class TestBackground(Base):
         assert self.widget.stop_button.isHidden()
 
     def test_work_is_off_the_gui_thread_and_shows_progress(self):
-        threads, shares, build = [], [], Builder.build
+        threads, shares, build = [], [], BagOfWordsRunner.run
         self.widget.progressBarValueChanged.connect(shares.append)
 
         def spy(*args):
             threads.append(threading.current_thread())
             return build(*args)
 
-        with patch.object(Builder, "build", spy), self.held_count():
+        with patch.object(BagOfWordsRunner, "run", spy), self.held_count():
             self.release()
             self.send("Corpus", make_corpus())
         assert threads != [threading.main_thread()] and len(threads) == 1

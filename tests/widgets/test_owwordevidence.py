@@ -48,7 +48,7 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
         assert evidence.metas[-1].tolist() == ["Document 1", "(intercept)", "feline", "canine"]
 
     def test_too_many_selected_documents_are_sent_without_their_evidence(self):
-        with patch("orangecontrib.bagofwords.bridge.evidence.MOST_IN_EVIDENCE", 2):
+        with patch("orangecontrib.bagofwords.runners.word_evidence.runner.MOST_IN_EVIDENCE", 2):
             self.widget.documents.selectAll()
             assert (len(self.output("Selected Documents")), self.output("Evidence")) == (3, None)
         assert "select up to 2 documents" in str(self.widget.Warning.result)

@@ -14,9 +14,11 @@ from AnyQt.QtWidgets import (
     QTabWidget,
 )
 from Orange.data import Table
+from Orange.misc import DistMatrix
 from Orange.widgets.tests.base import WidgetTest
 
-from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
+from orangecontrib.bagofwords.bridge.refit import RefitBag
 from orangecontrib.bagofwords.widgets.owbagofwords import OWBagOfWords
 from orangecontrib.bagofwords.widgets.owcomparetexts import OWCompareTexts
 from orangecontrib.bagofwords.widgets.owdocumentprojection import OWDocumentProjection
@@ -75,8 +77,16 @@ def edit(widget, rng):
 
 
 def contents(value):
-    if not isinstance(value, Table):
-        return type(value)
+    if isinstance(value, TextModel):
+        return value.name, list(value.describe()), contents(value.coefficient_table())
+    if isinstance(value, TextLearner):
+        return vars(value)
+    if isinstance(value, RefitBag):
+        return value.bag.key, value.bag.fitted.recipe, value.layout, value.is_fixed
+    if isinstance(value, DistMatrix):
+        return np.asarray(value).round(6).tolist()
+    if value is None:
+        return None
     names = [variable.name for variable in value.domain]
     metas = [[round(x, 6) + 0 if isinstance(x, float) else x for x in row] for row in value.metas]
     return names, repr((dense(value.X).round(6) + 0).tolist()), repr(metas)

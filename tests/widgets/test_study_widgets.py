@@ -19,7 +19,8 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from orangecontrib.bagofwords import BagError
 from orangecontrib.bagofwords.analysis import umap_map
-from orangecontrib.bagofwords.bridge import comparing, projecting
+from orangecontrib.bagofwords.runners import similar_documents
+from orangecontrib.bagofwords.runners.document_projection import runner as projection_runner
 from orangecontrib.bagofwords.widgets.owdocumentprojection import OWDocumentProjection
 from orangecontrib.bagofwords.widgets.owimportpapers import OWImportPapers
 from orangecontrib.bagofwords.widgets.owsimilardocuments import OWSimilarDocuments
@@ -115,7 +116,7 @@ class TestOWTermExplorer(base.BackgroundWidgetTest):
             6,
         )
         self.send("Corpus", make_table())
-        assert "made here (Relative, IDF, L2" in self.widget.summary.text()
+        assert "made here (Sublinear, Smooth IDF, L2" in self.widget.summary.text()
 
     def test_a_selected_stem_is_shown_in_context_sent_and_saved(self):
         corpus = bag(preprocess(make_corpus([*PETS, "<i>" + "x " * 400 + "barking!"]), *STEMMING))
@@ -232,7 +233,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         assert pairs.X[0, 0] == self.output("Shared Terms").X[0, -1] == pytest.approx(expected)
 
     def test_past_the_limit_only_the_map_and_distances_are_left_out(self):
-        with patch.object(comparing, "MOST_MAPPED", 5):
+        with patch.object(similar_documents, "MOST_MAPPED", 5):
             self.send("Corpus", self.corpus.copy())
             assert (self.output("Distances"), len(self.output("Selected Documents"))) == (None, 2)
             assert "left out above 5 documents" in str(self.widget.Warning.result)
@@ -326,7 +327,7 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
         self.send("Corpus", corpus)
         self.widget.graph.select_by_indices(np.array([0, 2]))
         places = np.vstack([[np.nan, np.nan], np.arange(8.0).reshape(4, 2)])
-        with patch.object(projecting, "umap_places", lambda *_: places):
+        with patch.object(projection_runner, "umap_places", lambda *_: places):
             for method in ("UMAP", "PCA"):
                 self.widget.controls.method.setCurrentText(method)
                 assert self.output("Selected Documents").ids.tolist() == [corpus.ids[2]]
@@ -343,7 +344,9 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
         self.finish()
         assert str(self.widget.Error.failed) == "There is no connection."
         install.side_effect = lambda *_: found.configure_mock(return_value="a module")
-        with patch.object(projecting, "umap_places", lambda *_: np.arange(8.0).reshape(4, 2)):
+        with patch.object(
+            projection_runner, "umap_places", lambda *_: np.arange(8.0).reshape(4, 2)
+        ):
             button.click()
             self.process_events(lambda: self.widget.shown)
         assert self.output().get_column("UMAP-y").tolist() == [1, 3, 5, 7]
@@ -369,7 +372,7 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
             asked.append(parameters)
             return np.vstack([np.arange(16.0).reshape(8, 2), [np.nan, np.nan]])
 
-        with patch.object(projecting, "umap_places", fake_umap):
+        with patch.object(projection_runner, "umap_places", fake_umap):
             self.widget.controls.method.setCurrentText("UMAP")
             self.widget.controls.sweep.setCurrentText("Neighbours")
             assert self.output("Loadings") is None

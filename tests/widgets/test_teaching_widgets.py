@@ -11,7 +11,7 @@ from orangecontrib.text.preprocess import LowercaseTransformer, PorterStemmer, R
 from pypdf import PdfReader
 from scipy.sparse import issparse
 
-from orangecontrib.bagofwords.bridge import teaching, text_pair
+from orangecontrib.bagofwords.runners import compare_texts, vector_table
 from orangecontrib.bagofwords.widgets.owcomparetexts import OWCompareTexts
 from orangecontrib.bagofwords.widgets.owvectortable import ALL, GRID, VECTOR, OWVectorTable
 from tests.corpora import make_corpus, names, preprocess, word_table
@@ -122,7 +122,7 @@ class TestOWVectorTable(base.BackgroundWidgetTest):
         QApplication.clipboard().clear()
 
     def test_a_large_corpus_stays_sparse_and_table_gives_way(self):
-        with patch.object(teaching, "MOST_TABLE_CELLS", 100):
+        with patch.object(vector_table, "MOST_TABLE_CELLS", 100):
             self.send("Corpus", make_corpus([f"w{n} x{n} y{n} all" for n in range(40)]))
         assert self.output("Table") is None and issparse(self.output().X)
         assert "no Table output" in str(self.widget.Warning.result)
@@ -175,11 +175,12 @@ class TestOWCompareTexts(base.BackgroundWidgetTest):
         self.widget.controls.counts.click()
         assert "89.4%" in self.page()
         assert reopened(self).editors[0].toPlainText() == "my own"
-        with patch.object(text_pair, "MOST_CHARACTERS", 5):
+        with patch.object(compare_texts, "MOST_CHARACTERS", 5):
             self.send("Corpus", make_corpus(["too long"]))
-        assert "limit is 5" in str(self.widget.Error.corpus)
+        self.send("Vocabulary", word_table("owl"))
+        assert "limit is 5" in str(self.widget.Error.corpus) and self.widget.Error.corpus.is_shown()
         self.send("Corpus", None)
-        assert self.widget.shown.question.texts == ("my own", "texts")
+        assert self.widget.shown.request.texts == ("my own", "texts")
         assert not self.widget.Error.active
 
     def test_the_vocabulary_input_and_a_file(self):

@@ -1,3 +1,8 @@
+import csv
+
+from AnyQt.QtCore import Qt
+from Orange.evaluation import CA
+
 from scripts.canvas import Workflow
 
 #: Two subjects that share only "the" and "of". Every document holds both of those.
@@ -28,3 +33,25 @@ def add_bag(flow: Workflow, folder, steps=(), n_each=6, **options):
     widget = flow.add("Bag of Words", **options)
     flow.chain(*titles)
     return widget
+
+
+def add_file(flow: Workflow, folder, rows, title="File", target=None):
+    """Orange's File widget on a CSV file with these rows, the first of them the headings."""
+    path = folder / f"{title}.csv"
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows(rows)
+    widget = flow.add(title, "File")
+    widget.add_path(str(path))
+    widget.source = widget.LOCAL_FILE
+    widget.load_data()
+    if target:  # as the user does, in its table of columns
+        model = widget.domain_editor.model()
+        row = [variable[0] for variable in model.variables].index(target)
+        model.setData(model.index(row, 2), "target", Qt.EditRole)
+        widget.apply_domain_edit()
+    return widget
+
+
+def accuracy(flow: Workflow):
+    """Of the first learner in Test and Score."""
+    return CA(flow.output("Test and Score", "Evaluation Results"))[0]

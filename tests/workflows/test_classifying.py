@@ -9,7 +9,7 @@ from tests.corpora import names
 from tests.workflows.support import add_bag
 
 
-def test_23_test_and_score_fits_the_bag_inside_each_fold(flow, tmp_path):
+def test_test_and_score_fits_the_bag_inside_each_fold(flow, tmp_path):
     add_bag(flow, tmp_path, n_each=10, df="idf", norm="l2", max_features=12)
     for title in ("Logistic Regression", "Text Classifier"):
         flow.add(title)

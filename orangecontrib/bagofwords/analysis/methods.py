@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.svm import LinearSVC
 
-from orangecontrib.bagofwords.core.weights import Weighting
+from orangecontrib.bagofwords.core.weights import TF_IDF, Weighting
 
 # LIBLINEAR has one random generator for the whole process. Two fits at once, as when a widget
 # trains beside Test and Score, would draw from each other's sequence and not be repeatable.
@@ -110,8 +110,6 @@ def _bayes(estimator: Any, examples: Examples, alpha: float) -> Iterator[tuple[n
     return zip(model.feature_log_prob_, priors, strict=True)
 
 
-_TFIDF = Weighting("sublinear", "smooth_idf", "l2")
-
 METHODS = {
     method.id: method
     for method in (
@@ -120,36 +118,53 @@ METHODS = {
             "Linear SVM",
             "Usually the most accurate.",
             partial(_against_the_rest, _svm, None),
-            *("C", 1.0, 2.0, _TFIDF),
-            partial(_against_the_rest, _svm, lambda ratios: np.sqrt(0.5 + np.abs(ratios))),
+            parameter="C",
+            usual=1.0,
+            step=2.0,
+            weighting=TF_IDF,
+            train_on_counts=partial(
+                _against_the_rest, _svm, lambda ratios: np.sqrt(0.5 + np.abs(ratios))
+            ),
         ),
         Method(
             "logistic",
             "Logistic regression",
             "Close to the SVM in accuracy.",
             partial(_against_the_rest, _logistic, None),
-            *("C", 30.0, 3.0, _TFIDF),
+            parameter="C",
+            usual=30.0,
+            step=3.0,
+            weighting=TF_IDF,
         ),
         Method(
             "multinomial_nb",
             "Multinomial naive Bayes",
             "The quickest; good with few or short documents.",
             partial(_bayes, MultinomialNB),
-            *("α", 0.1, 3.0, _TFIDF),
+            parameter="α",
+            usual=0.1,
+            step=3.0,
+            weighting=TF_IDF,
         ),
         Method(
             "complement_nb",
             "Complement naive Bayes",
             "Naive Bayes for classes of unequal size.",
             partial(_bayes, ComplementNB),
-            *("α", 0.3, 3.0, _TFIDF),
+            parameter="α",
+            usual=0.3,
+            step=3.0,
+            weighting=TF_IDF,
         ),
         Method(
             "nb_svm",
             "NB-SVM",
             "An SVM on naive Bayes's log-count ratios; made for sentiment, with word pairs.",
             partial(_against_the_rest, _svm, lambda ratios: ratios),
-            *("C", 1.0, 2.0, Weighting("binary", "none", "l2")),
+            parameter="C",
+            usual=1.0,
+            step=2.0,
+            weighting=Weighting("binary", "none", "l2"),
         ),
     )
 }

@@ -1,1 +1,1 @@
-"""Adapters between the engine and Orange's data classes. It knows no Qt."""
+"""The bag as Orange data: its columns, its corpus and its learner. It knows no Qt."""

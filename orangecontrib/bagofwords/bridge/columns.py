@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import hashlib
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -13,14 +12,17 @@ import pyarrow.compute as pc
 import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Instance, Table, Variable
 from Orange.data.util import SharedComputeValue
-from Orange.preprocess.transformation import Transformation
 
 from orangecontrib.bagofwords.bridge.memory import CountMemory, recall_or_count
 from orangecontrib.bagofwords.bridge.sources import Source
-from orangecontrib.bagofwords.core.bag import FittedBag
+from orangecontrib.bagofwords.core.bag import FittedBag, Vectors
+from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.interpreter import NO_GARBAGE_COLLECTION
 from orangecontrib.bagofwords.core.progress import Progress, no_progress
+from orangecontrib.bagofwords.core.recipe import Recipe
 from orangecontrib.bagofwords.core.sequences import is_in
+from orangecontrib.bagofwords.tables.variables import computation_of
 
 #: An attribute of term columns that a Reference fixed: they must not be fitted again.
 FIXED = "bow-reference"
@@ -41,9 +43,22 @@ class TableBag:
         digest = hashlib.sha256(fitted.digest() + source.identity().encode()).digest()
         self.key = int.from_bytes(digest[:16])
 
+    @classmethod
+    def fit(
+        cls, source: Source, recipe: Recipe, counts: Counts, memory: CountMemory | None = None
+    ) -> tuple[TableBag, sp.csr_matrix]:
+        """The bag of the documents that have these counts, and their values."""
+        vectors = Vectors.fit(recipe, counts)
+        if cause := vectors.why_all_zero():
+            raise BagError(cause)
+        return cls(source, vectors.bag, memory), vectors.matrix
+
+    def counts(self, table: Table, progress: Progress = no_progress) -> Counts:
+        """Of all terms, whether or not they have a column."""
+        return recall_or_count(table, self.source, self.fitted.recipe.terms, self.memory, progress)
+
     def matrix(self, table: Table) -> sp.csr_matrix:
-        counts = recall_or_count(table, self.source, self.fitted.recipe.terms, self.memory)
-        return self.fitted.apply(counts).matrix
+        return self.fitted.apply(self.counts(table)).matrix
 
     def row(self, instance: Instance) -> np.ndarray:
         """Orange converts an instance by asking each column in turn, so the last one is kept."""
@@ -82,19 +97,13 @@ class TableBag:
         names = _unique(self.fitted.vocabulary.names, taken)
         attributes = {"bow-feature": True, "skip-normalization": True, **labels}
         variables = []
-        # None of these objects is garbage; looking for some takes twice as long as making them.
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
+        with NO_GARBAGE_COLLECTION:
             for column, name in enumerate(names):
                 if column % 10_000 == 0:
                     progress(column / len(names))
                 variable = ContinuousVariable(name, None, TermValue(self, column), sparse=sparse)
                 variable.attributes = attributes.copy()
                 variables.append(variable)
-        finally:
-            if was_collecting:
-                gc.enable()
         return variables
 
 
@@ -146,9 +155,7 @@ class TermValue(SharedComputeValue):
 
 def term_value(variable: Variable) -> TermValue | None:
     """The column of one of our bags that this variable is, or is a scaled or renamed form of."""
-    value = variable.compute_value
-    while isinstance(value, Transformation):
-        value = value.variable.compute_value
+    value, _ = computation_of(variable)
     return value if isinstance(value, TermValue) else None
 
 

@@ -11,13 +11,13 @@ import scipy.sparse as sp
 from Orange.data import Domain, Storage, Table, Variable
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge import statistics
 from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of
-from orangecontrib.bagofwords.bridge.conversion import convert, identical
+from orangecontrib.bagofwords.bridge.fast import statistics
+from orangecontrib.bagofwords.bridge.fast.conversion import convert, identical
+from orangecontrib.bagofwords.bridge.fast.shortcuts import Shortcut, trial_corpus
 from orangecontrib.bagofwords.bridge.preprocessing import TermsAsTokens
-from orangecontrib.bagofwords.bridge.shortcuts import Shortcut, trial_corpus
 from orangecontrib.bagofwords.bridge.term_lists import term_lists
-from orangecontrib.bagofwords.bridge.texts import text_variables
+from orangecontrib.bagofwords.tables.texts import text_variables
 
 _CACHES = (statistics.INDEX, "_counted_types", "_X_density")
 

@@ -9,20 +9,16 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess import DomainContinuizer
 
-from orangecontrib.bagofwords.bridge.columns import FIXED, TableBag
-from orangecontrib.bagofwords.bridge.conversion import convert, rows_of
-from orangecontrib.bagofwords.bridge.finding import (
-    columns_left,
-    origin_of,
-    own_plan,
-    plan_of,
-)
-from orangecontrib.bagofwords.bridge.texts import is_term, read_column
+from orangecontrib.bagofwords.bridge.columns import TableBag
+from orangecontrib.bagofwords.bridge.fast.conversion import convert, rows_of
+from orangecontrib.bagofwords.bridge.origins import Origin, TermColumns, own_bag
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.pruning import ColumnRules
 from orangecontrib.bagofwords.core.sequences import to_numpy
 from orangecontrib.bagofwords.core.weights import Weighting
+from orangecontrib.bagofwords.tables.texts import read_column
+from orangecontrib.bagofwords.tables.variables import is_term
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,34 +80,30 @@ class Features:
     from_counts: bool
     #: Whether the data had no term columns.
     is_own_bag: bool = False
+    #: Without a bag: why there is none, as the rest of "The term columns…".
+    obstacle: str | None = "cannot be fitted again"
 
     @classmethod
     def fit(
         cls, table: Table, suited: Weighting, progress: Progress
     ) -> tuple[Features, sp.csr_matrix]:
-        terms = tuple(filter(is_term, table.domain.attributes))
-        origins = list(map(origin_of, terms))
-        progress(0)
-        plan = plan_of(origins, table) if terms else own_plan(table, Weighting())
-        texts = {variable.name for variable in plan.source.variables} if plan else ()
+        found = TermColumns.of(table, progress)
+        bag, columns, from_counts = None, None, False
+        if found.origin is Origin.ABSENT:
+            (bag, matrix, _), from_counts = own_bag(table, suited, progress), True
+        elif not found.obstacle:
+            from_counts = found.only.bag.fitted.recipe.weighting.is_count
+            bag, matrix = _refitted(found, suited if from_counts else None)
+            columns = found.only.left_in(bag)
+        texts = {variable.name for variable in bag.source.variables} if bag else ()
         rest = [v for v in table.domain.attributes if not is_term(v) and v.name not in texts]
         others = OtherFeatures.fit(rest, table) if rest else None
-        if plan is None:
-            features = cls(None, None, terms, others, from_counts=False)
+        if bag is None:
+            features = cls(
+                None, None, tuple(found.variables), others, False, obstacle=found.obstacle
+            )
             return features, features.matrix(table)
-        found, rules = list(filter(None, origins)), plan.recipe.columns
-        from_counts = plan.recipe.weighting.is_count
-        fixed = found[0].compute_shared if terms and terms[0].attributes.get(FIXED) else None
-        if fixed and not rules.n_features:
-            rules = ColumnRules(vocabulary=tuple(fixed.fitted.vocabulary.names.to_pylist()))
-        elif rules.order == "appearance":  # remembered counts have lost that order
-            rules = replace(rules, order="alphabetical")
-        if fixed and not from_counts:
-            bag, matrix = fixed, fixed.matrix(table)
-        else:
-            weighting = suited if from_counts else plan.recipe.weighting
-            bag, matrix = plan.changed(columns=rules, weighting=weighting).fit(table, progress)
-        features = cls(bag, columns_left(found, bag), (), others, from_counts, not terms)
+        features = cls(bag, columns, (), others, from_counts, found.origin is Origin.ABSENT)
         return features, features._completed(matrix, table)
 
     @property
@@ -145,6 +137,20 @@ class Features:
         if self.others is None:
             return terms
         return sp.hstack([terms, self.others.matrix(table, np.diff(terms.indptr) > 0)], "csr")
+
+
+def _refitted(found: TermColumns, suited: Weighting | None) -> tuple[TableBag, sp.csr_matrix]:
+    """With the suited weighting in place of its own, if there is one."""
+    bag = found.only.bag
+    recipe, rules = bag.fitted.recipe, bag.fitted.recipe.columns
+    if found.origin is Origin.FIXED:
+        if suited is None:
+            return bag, bag.fitted.apply(found.confirmed[found.only]).matrix
+        if not rules.n_features:
+            rules = ColumnRules(vocabulary=tuple(bag.fitted.vocabulary.names.to_pylist()))
+    elif rules.order == "appearance":  # remembered counts have lost that order
+        rules = replace(rules, order="alphabetical")
+    return found.refit(replace(recipe, columns=rules, weighting=suited or recipe.weighting))
 
 
 def _dense(variables: tuple[Variable, ...], table: Table) -> np.ndarray:

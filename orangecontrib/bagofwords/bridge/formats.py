@@ -10,11 +10,11 @@ from Orange.data.io import FileFormat
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.sources import count_variables
-from orangecontrib.bagofwords.bridge.tables import unique_names
-from orangecontrib.bagofwords.bridge.texts import read_column, read_titles
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.files import export
 from orangecontrib.bagofwords.files.export import Cell, DocumentTerms
+from orangecontrib.bagofwords.tables.results import unique_names
+from orangecontrib.bagofwords.tables.texts import read_column, read_titles
 
 
 class _Writer:

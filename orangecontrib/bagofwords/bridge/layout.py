@@ -9,8 +9,8 @@ from Orange.data import Table, Variable
 from orangecontrib.bagofwords.bridge.columns import FIXED, TableBag
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source
-from orangecontrib.bagofwords.bridge.texts import is_term
 from orangecontrib.bagofwords.core.progress import Progress, no_progress
+from orangecontrib.bagofwords.tables.variables import is_term
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,14 @@ class Layout:
         progress: Progress = no_progress,
         like: Table | None = None,
         columns: np.ndarray | None = None,
+        is_fixed: bool = False,
     ) -> BagCorpus:
         """The data with these columns for any earlier terms. `like` is their Reference."""
         kept = other_features(data, bag.source)
         features = [data.domain.attributes[index] for index in kept]
         tables = [data] if like is None else [data, like]
         taken = {v.name for table in tables for v in _other_columns(table, bag.source)}
-        labels = {"hidden": self.hidden} | ({} if like is None else {FIXED: True})
+        labels = {"hidden": self.hidden} | ({FIXED: True} if is_fixed else {})
         terms = bag.variables(taken, labels, not self.dense, progress)
         if columns is not None:
             terms, matrix = [terms[column] for column in columns], matrix[:, columns]

@@ -12,11 +12,11 @@ from Orange.data.util import get_unique_names
 
 from orangecontrib.bagofwords.analysis.classifier import Classifier, Options, train_classifier
 from orangecontrib.bagofwords.analysis.methods import METHODS, Examples
-from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.features import Features
-from orangecontrib.bagofwords.bridge.tables import make_table
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
+from orangecontrib.bagofwords.core.wording import counted, some_of
+from orangecontrib.bagofwords.tables.results import make_table
 
 INTERCEPT = "(intercept)"
 
@@ -163,7 +163,7 @@ class TextModel(Model):
         if self.n_left_out:
             yield f"Left out: {counted(self.n_left_out, 'document')} without a class or a weight."
         if single := [n for n, s in zip(self.class_names, self.class_sizes, strict=True) if s == 1]:
-            names = ", ".join(single[:5]) + (", …" if single[5:] else "")
+            names = some_of(single, 5)
             yield f"Probabilities cannot be checked for classes with one document: {names}."
         if self.features.columns is not None:
             yield (
@@ -174,6 +174,6 @@ class TextModel(Model):
             yield "The data has no term columns, so its text's words were added to its features."
         if self.features.bag is None:
             yield (
-                "The term columns cannot be fitted again from the text, so they are used as they "
-                "are. In Test and Score, their vocabulary and weights have seen the test folds."
+                f"The term columns {self.features.obstacle}, so they are used as they are. "
+                "In Test and Score, their vocabulary and weights have seen the test folds."
             )

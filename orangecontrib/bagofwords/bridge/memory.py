@@ -8,10 +8,10 @@ import scipy.sparse as sp
 from Orange.data import Table
 
 from orangecontrib.bagofwords.bridge.sources import Source, TextSource
-from orangecontrib.bagofwords.bridge.texts import read_texts
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
 from orangecontrib.bagofwords.core.terms import TermRules
+from orangecontrib.bagofwords.tables.texts import read_texts
 
 
 class CountMemory:

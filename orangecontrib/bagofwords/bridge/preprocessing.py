@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import copy
 import pickle
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import joblib
 import numpy as np
-from Orange.data import Domain, StringVariable, Table
+from Orange.data import Table
 from orangecontrib.text import Corpus
 from orangecontrib.text.preprocess import (
     BASE_TOKENIZER,
     BASE_TRANSFORMER,
+    BaseNormalizer,
     BaseTokenFilter,
     BaseTransformer,
     NGrams,
@@ -22,10 +23,11 @@ from orangecontrib.text.preprocess import (
 from orangecontrib.text.preprocess.filter import FitDictionaryFilter
 from orangecontrib.text.vectorization.base import VectorizationComputeValue
 
-from orangecontrib.bagofwords.bridge.texts import is_term, read_column, read_texts
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress
 from orangecontrib.bagofwords.core.terms import TAG_SEPARATOR, Document
+from orangecontrib.bagofwords.tables.texts import corpus_of, read_column, read_texts
+from orangecontrib.bagofwords.tables.variables import is_term
 
 UNREPEATABLE = (
     "The tokens are not what the recorded preprocessing makes of the text, "
@@ -36,9 +38,9 @@ UNREPEATABLE = (
 class KeptTokens(BaseTokenFilter):
     """A frequency filter frozen as it was fitted. The original refits on each corpus it sees."""
 
-    def __init__(self, fitted: FitDictionaryFilter) -> None:
-        self.name = fitted.name
-        self._tokens = set(fitted._lexicon)
+    def __init__(self, name: str, tokens: Iterable[str]) -> None:
+        self.name = name
+        self._tokens = set(tokens)
 
     def _check(self, token: str) -> bool:
         return token in self._tokens
@@ -83,9 +85,9 @@ class Preprocessing:
         return replace(found, steps=steps, repeatable=False)
 
     @classmethod
-    def from_steps(cls, recorded: Sequence[Preprocessor]) -> Preprocessing:
-        """As Orange3-Text's Bag of Words reads text after these steps."""
-        steps = _frozen(recorded)
+    def from_steps(cls, recorded: Sequence[Preprocessor], terms: Iterable[str]) -> Preprocessing:
+        """As Orange3-Text's Bag of Words read text after these steps, when it found these terms."""
+        steps = _frozen_by_terms(recorded, terms)
         if not _tokenizes(steps):
             steps += (BASE_TRANSFORMER, BASE_TOKENIZER)
         found = cls(steps, _fingerprint(steps))
@@ -135,7 +137,7 @@ class Preprocessing:
         prepared = zip(preparing.apply(entries), given, strict=True)
         return [old if occur(old) and not (new and occur(new)) else new for new, old in prepared]
 
-    def spelling(self) -> str:
+    def spelling_digest(self) -> str:
         """Equal for two of these if they spell a word alike, whatever they filter out."""
         skipped = BaseTokenFilter, NGrams
         return _fingerprint(tuple(s for s in self.steps if not isinstance(s, skipped)))[:8]
@@ -155,10 +157,7 @@ class Preprocessing:
         )
 
     def _replay(self, texts: list[str], progress: Progress) -> Corpus:
-        domain = Domain([], metas=[StringVariable("Text")])
-        metas = np.array(texts, object)[:, None]
-        corpus = Corpus.from_numpy(domain, np.empty((len(texts), 0)), metas=metas)
-        position = 0
+        corpus, position = corpus_of(texts), 0
 
         def callback(share: float, *_status: str) -> None:
             progress((position + share) / len(self.steps))
@@ -195,7 +194,25 @@ def _steps(table: Table) -> tuple[Preprocessor, ...]:
 
 
 def _frozen(steps: Sequence[Preprocessor]) -> tuple[Preprocessor, ...]:
-    return tuple(KeptTokens(s) if isinstance(s, FitDictionaryFilter) else s for s in steps)
+    return tuple(
+        KeptTokens(s.name, s._lexicon) if isinstance(s, FitDictionaryFilter) else s for s in steps
+    )
+
+
+def _frozen_by_terms(
+    steps: Sequence[Preprocessor], terms: Iterable[str]
+) -> tuple[Preprocessor, ...]:
+    """Orange3-Text's bag refits these filters on new documents. Its terms tell what they kept."""
+    if not (filters := [step for step in steps if isinstance(step, FitDictionaryFilter)]):
+        return tuple(steps)
+    words = {word for term in terms for word in (term, *term.split(" "))}
+    words |= {word.rpartition(TAG_SEPARATOR)[0] for word in words}
+    # Only after the last stemmer are the tokens spelled as the terms are.
+    spelled = max((i + 1 for i, s in enumerate(steps) if isinstance(s, BaseNormalizer)), default=0)
+    rest = [step for step in steps[spelled:] if step not in filters]
+    if not _tokenizes([*steps[:spelled], *rest]):
+        rest.append(BASE_TOKENIZER)
+    return (*_frozen(steps[:spelled]), *rest, KeptTokens(filters[-1].name, words))
 
 
 def _tokenizes(steps: Sequence[Preprocessor]) -> bool:

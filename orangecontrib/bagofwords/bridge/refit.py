@@ -7,10 +7,12 @@ from typing import Any
 from Orange.data import Table
 from Orange.preprocess import Preprocess
 
-from orangecontrib.bagofwords.bridge.columns import TableBag
+from orangecontrib.bagofwords.bridge.columns import TableBag, check_unweighted
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
-from orangecontrib.bagofwords.bridge.finding import BagPlan, columns_left, origin_of
 from orangecontrib.bagofwords.bridge.layout import Layout
+from orangecontrib.bagofwords.bridge.origins import Origin, TermColumns
+from orangecontrib.bagofwords.bridge.sources import CountSource
+from orangecontrib.bagofwords.core.errors import BagError
 
 
 class RefitBag(Preprocess):
@@ -24,14 +26,27 @@ class RefitBag(Preprocess):
     def __init__(self, bag: TableBag, layout: Layout, is_fixed: bool = False) -> None:
         self.bag, self.layout, self.is_fixed = bag, layout, is_fixed
 
-    def __call__(self, data: Table) -> BagCorpus:
+    def __call__(self, data: Table) -> Table:
+        found = TermColumns.of(data)
+        if found.origin is Origin.ABSENT and isinstance(data, BagCorpus) and data.domain.attributes:
+            return data  # PCA or Select Columns has left other features in place of the terms
+        if found.obstacle:
+            raise BagError(
+                f"The term columns {found.obstacle}, so the Preprocessor of Bag of Words cannot "
+                "fit them again in each fold."
+            )
+        own, recipe = self.bag, self.bag.fitted.recipe
+        is_own = bool(found.confirmed) and found.only.bag.fitted.recipe == recipe
         if self.is_fixed:  # by a Reference, which is the same for every fold
-            bag, matrix = self.bag, self.bag.matrix(data)
+            bag, matrix = own, own.matrix(data)
+        elif is_own and found.only.bag.source.identity() == own.source.identity():
+            bag, matrix = found.refit(recipe)
         else:
-            bag, matrix = BagPlan.of(self.bag).fit(data)
-        origins = [origin_of(v, through_any_step=True) for v in data.domain.attributes]
-        own = [origin for origin in origins if origin and origin.compute_shared == self.bag]
-        return self.layout.corpus(data, bag, matrix, columns=columns_left(own, bag))
+            if isinstance(own.source, CountSource):
+                check_unweighted(data)
+            bag, matrix = TableBag.fit(own.source, recipe, own.counts(data), own.memory)
+        columns = found.only.left_in(bag) if is_own else None
+        return self.layout.corpus(data, bag, matrix, columns=columns, is_fixed=self.is_fixed)
 
     def __deepcopy__(self, _memo: Any) -> RefitBag:
         return self  # Test and Score copies its learners; this never changes, and is large

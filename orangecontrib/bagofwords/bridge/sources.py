@@ -10,12 +10,13 @@ from Orange.data import Domain, StringVariable, Table, Variable
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.preprocessing import Preprocessing
-from orangecontrib.bagofwords.bridge.texts import is_term, read_texts, text_variables
-from orangecontrib.bagofwords.core.counts import Counting, Counts
+from orangecontrib.bagofwords.core.counts import BatchCounter, Counts
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.terms import Document, TermRules
+from orangecontrib.bagofwords.tables.texts import is_computed, read_texts, text_variables
+from orangecontrib.bagofwords.tables.variables import is_term
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,8 @@ class TextSource:
     def documents(self, table: Table, progress: Progress = no_progress) -> list[Document]:
         texts = read_texts(table, self.variables)
         active = table.text_features if isinstance(table, Corpus) else []
-        if [v.name for v in active] == [v.name for v in self.variables]:
+        is_active = [v.name for v in active] == [v.name for v in self.variables]
+        if is_active and all(v in active for v in filter(is_computed, self.variables)):
             return self.preprocessing.documents(table, texts, progress)
         return self.preprocessing.apply(texts, progress)
 
@@ -50,11 +52,12 @@ class TextSource:
 
     def count(self, table: Table, rules: TermRules, progress: Progress = no_progress) -> Counts:
         documents = self.documents(table, part_of(progress, 0, 0.5))
-        return Counting(documents, rules).run(part_of(progress, 0.5, 1))
+        return BatchCounter(documents, rules).run(part_of(progress, 0.5, 1))
 
     def identity(self) -> str:
         steps = self.preprocessing
-        return repr(([v.name for v in self.variables], steps.makes_tokens, steps.fingerprint))
+        columns = [(v.name, getattr(v.compute_value, "expression", None)) for v in self.variables]
+        return repr((columns, steps.makes_tokens, steps.fingerprint))
 
     def describe(self) -> str:
         columns = " and ".join(f"“{variable.name}”" for variable in self.variables)

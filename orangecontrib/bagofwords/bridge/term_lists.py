@@ -9,10 +9,10 @@ from Orange.data import Table
 
 from orangecontrib.bagofwords.bridge.columns import TableBag, term_value
 from orangecontrib.bagofwords.bridge.sources import TextSource
-from orangecontrib.bagofwords.bridge.texts import is_term
 from orangecontrib.bagofwords.core.counts import batches
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.sequences import Sequences, strings
+from orangecontrib.bagofwords.tables.variables import is_term
 
 
 def term_lists(table: Table, bag: TableBag) -> Iterator[list[str]]:

@@ -2,83 +2,148 @@
 
 from __future__ import annotations
 
+import operator
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import Table, Variable
 
-from orangecontrib.bagofwords.bridge.conversion import rows_of
-from orangecontrib.bagofwords.bridge.description import counted
-from orangecontrib.bagofwords.bridge.finding import origin_of, own_plan, plan_of
-from orangecontrib.bagofwords.bridge.layout import Layout
-from orangecontrib.bagofwords.bridge.reading import Reading, reading_of
-from orangecontrib.bagofwords.bridge.texts import is_term, read_titles
+from orangecontrib.bagofwords.bridge.fast.conversion import rows_of
+from orangecontrib.bagofwords.bridge.origins import Origin, TermColumns, own_bag
+from orangecontrib.bagofwords.bridge.tracing import BagColumns
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.core.progress import Progress, stop_point
-from orangecontrib.bagofwords.core.weights import Weighting
-
-#: For a corpus that comes without term columns.
-USUAL = Weighting("sublinear", "smooth_idf", "l2")
+from orangecontrib.bagofwords.core.progress import Progress
+from orangecontrib.bagofwords.core.sequences import to_numpy
+from orangecontrib.bagofwords.core.weights import TF_IDF
+from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.tables.texts import read_titles, text_variables
 
 
 @dataclass(frozen=True, eq=False)
 class TermMatrix:
     corpus: Table
-    variables: list[Variable]
     weights: sp.csr_matrix
+    terms: np.ndarray
+    #: How often each term is in each text; None if that cannot be told.
+    counts: sp.csc_matrix | None
+    #: The bags that turn a text into these columns; none unless they make all of them.
+    parts: list[BagColumns]
+    #: The corpus's own columns; None if the bag was made here.
+    given: list[Variable] | None
     #: Where the weights are from, in the user's words.
     origin: str
+    note: str | None = None
 
     @classmethod
-    def of(cls, corpus: Table, progress: Progress, weighting: Weighting = USUAL) -> TermMatrix:
-        """Its term columns as they are, or else a bag with this weighting."""
+    def of(cls, corpus: Table, progress: Progress) -> TermMatrix:
+        """Its term columns as they are, or else a bag that is made here."""
         if not len(corpus):
             raise BagError("The corpus has no documents.")
-        table, variables = corpus, list(filter(is_term, corpus.domain.attributes))
-        if variables:
-            plan = plan_of(list(map(origin_of, variables)), corpus)
-            origin = "the corpus's term columns" + (
-                f" ({plan.recipe.weighting.label()})" if plan else ""
-            )
-        else:
-            table = Layout().corpus(corpus, *own_plan(corpus, weighting).fit(corpus, progress))
-            variables = list(filter(is_term, table.domain.attributes))
-            origin = f"a bag of words made here ({weighting.label()})"
-        stop_point()
-        weights = rows_of(variables, table)
-        if not np.isfinite(weights.data).all():
+        found = TermColumns.of(corpus, progress)
+        if found.origin is Origin.ABSENT:
+            return cls._made_here(corpus, progress)
+        has_gaps = not np.isfinite(found.values.data).all()
+        is_partly_traced = 0 < sum(len(part.places) for part in found.named) < len(found.variables)
+        if (has_gaps or is_partly_traced) and text_variables(corpus):
+            note = "The term columns are pieced together from several bags, so they are not used."
+            return replace(cls._made_here(corpus, progress), note=note)
+        if has_gaps:
             raise BagError("Some term columns have missing values. Use a new Bag of Words.")
-        weights.eliminate_zeros()
-        return cls(corpus, variables, weights, origin)
+        found.values.eliminate_zeros()
+        return cls._given(corpus, found)
+
+    @classmethod
+    def _made_here(cls, corpus: Table, progress: Progress) -> TermMatrix:
+        bag, weights, counts = own_bag(corpus, TF_IDF, progress)
+        vocabulary = bag.fitted.vocabulary
+        every = np.arange(len(vocabulary))
+        return cls(
+            corpus,
+            weights,
+            terms=to_numpy(vocabulary.names),
+            counts=vocabulary.project(counts).matrix,
+            parts=[BagColumns(bag, every, every, len(every))],
+            given=None,
+            origin=f"a bag of words made here ({TF_IDF.label()})",
+        )
+
+    @classmethod
+    def _given(cls, corpus: Table, found: TermColumns) -> TermMatrix:
+        variables, weights, parts = found.variables, found.values, list(found.confirmed)
+        names = np.array([variable.name for variable in variables], object)
+        terms, origin = names.copy(), "the corpus's term columns"
+        for part in found.named:  # a column's name may have had to give way to another's
+            terms[part.places] = to_numpy(part.bag.fitted.vocabulary.names)[part.columns]
+        if not found.obstacle:
+            origin += f" ({found.only.bag.fitted.recipe.weighting.label()})"
+        if sum(len(part.places) for part in parts) == len(variables):
+            each = (
+                p.placed(p.bag.fitted.vocabulary.project(c).matrix)
+                for p, c in found.confirmed.items()
+            )
+            counts = reduce(operator.add, each).tocsc()
+        else:
+            is_whole = ((weights.data > 0) & (weights.data % 1 == 0)).all()
+            counts, parts = weights.tocsc() if is_whole else None, []
+        matrix = cls(corpus, weights, terms, counts, parts, variables, origin)
+        return matrix._each_term_once(names) if len(found.named) > 1 else matrix
+
+    def _each_term_once(self, names: np.ndarray) -> TermMatrix:
+        """Two bags can have counted one term alike. If they counted it otherwise, both stay."""
+        assert self.given is not None
+        totals = np.ones(len(self.corpus)) @ (self.weights if self.counts is None else self.counts)
+        first: dict[tuple[str, float], int] = {}
+        for place, key in enumerate(zip(self.terms, totals.tolist(), strict=True)):
+            first.setdefault(key, place)
+        kept = np.array(list(first.values()))
+        uses = Counter(self.terms[kept])
+        parts = []
+        for part in self.parts:
+            stays = np.isin(part.places, kept)
+            places = np.searchsorted(kept, part.places[stays])
+            parts.append(
+                replace(part, columns=part.columns[stays], places=places, n_features=len(kept))
+            )
+        return replace(
+            self,
+            weights=self.weights[:, kept],
+            terms=np.where(
+                [uses[term] > 1 for term in self.terms[kept]], names[kept], self.terms[kept]
+            ),
+            counts=None if self.counts is None else self.counts[:, kept],
+            parts=parts,
+            given=[self.given[place] for place in kept],
+        )
 
     @cached_property
-    def terms(self) -> np.ndarray:
-        return np.array([variable.name for variable in self.variables], object)
+    def variables(self) -> list[Variable]:
+        return self.given or self.parts[0].bag.variables((), {}, sparse=True)
 
     @cached_property
     def titles(self) -> np.ndarray:
         return read_titles(self.corpus).astype(object)
 
     @cached_property
-    def reading(self) -> Reading | None:
-        """None unless texts can be turned into these columns."""
-        reading = reading_of(self.variables, self.corpus)
-        return reading if reading and reading.source.preprocessing.repeatable else None
-
-    @cached_property
-    def counts(self) -> sp.csc_matrix | None:
-        """From the text, or the columns themselves if they are whole numbers."""
-        if self.reading and self.reading.source.is_in(self.corpus):
-            return self.reading.counts(self.corpus, len(self.variables))
-        values = self.weights.data
-        return self.weights.tocsc() if ((values > 0) & (values % 1 == 0)).all() else None
-
-    @cached_property
     def is_empty(self) -> np.ndarray:
         return np.diff(self.weights.indptr) == 0
+
+    @property
+    def reads_text(self) -> bool:
+        return bool(self.parts) and all(part.has_text for part in self.parts)
+
+    def counts_of(self, texts: list[str]) -> sp.csr_matrix:
+        return reduce(operator.add, (p.counts(p.corpus_of(texts)) for p in self.parts)).tocsr()
+
+    def weights_of(self, texts: list[str]) -> sp.csr_matrix:
+        if any(part.is_rescaled for part in self.parts):
+            return rows_of(self.variables, self.parts[0].corpus_of(texts))
+        return reduce(
+            operator.add, (p.placed(p.bag.matrix(p.corpus_of(texts))) for p in self.parts)
+        )
 
     def describe(self) -> str:
         n_documents, n_terms = self.weights.shape
@@ -87,5 +152,7 @@ class TermMatrix:
         )
 
     def warnings(self) -> Iterator[str]:
+        if self.note:
+            yield self.note
         if n_empty := int(self.is_empty.sum()):
             yield f"No term has a weight in {counted(n_empty, 'document')}."

@@ -47,7 +47,7 @@ class Counts:
         return Counts(self.matrix[:, columns], self.terms.take(columns))
 
 
-class Counting:
+class BatchCounter:
     """A count that can be interrupted, and goes on where it stopped when it is run again."""
 
     def __init__(self, documents: Sequence[Document], rules: TermRules) -> None:

@@ -17,6 +17,7 @@ from orangecontrib.bagofwords.core.errors import (
 )
 from orangecontrib.bagofwords.core.sequences import is_in, strings, to_numpy
 from orangecontrib.bagofwords.core.vocabulary import Hashed, Listed, Vocabulary
+from orangecontrib.bagofwords.core.wording import counted
 
 #: An integer is a number of documents; anything else is a share of them. A Fraction is exact,
 #: where the float 0.07 of 100 documents is a little over 7, as it is in scikit-learn.
@@ -88,6 +89,9 @@ class ColumnRules:
         }
         return [rule for rule, applies in in_force.items() if applies]
 
+    def in_force(self) -> list[str]:
+        return (["exclude"] if self.exclude else []) + self.thresholds()
+
     def select(self, counts: Counts) -> Selection:
         vocabulary: Vocabulary
         if self.vocabulary is not None:
@@ -119,7 +123,7 @@ class ColumnRules:
             "max_features": lambda left: _among_top(counts, left, self.max_features or 0),
         }
         left, removed = np.flatnonzero(counts.documents), {}
-        for rule in ["exclude"] * bool(self.exclude) + self.thresholds():
+        for rule in self.in_force():
             passed = passes[rule](left)
             left, removed[rule] = left[passed], int((~passed).sum())
         if self.order != "appearance":
@@ -130,7 +134,7 @@ class ColumnRules:
 
 def describe_threshold(threshold: Threshold) -> str:
     if isinstance(threshold, Integral):
-        return f"{threshold:,} document{'' if threshold == 1 else 's'}"
+        return counted(int(threshold), "document")
     return f"{float(threshold * 100):g} % of the documents"
 
 

@@ -67,6 +67,10 @@ class Weighting:
         return "; ".join(f"{name} = {text}" for name, text in meanings.items() if name in used)
 
 
+#: For a corpus that comes without term columns, and for a classifier that is given plain counts.
+TF_IDF = Weighting("sublinear", "smooth_idf", "l2")
+
+
 @dataclass(frozen=True, eq=False)
 class Weights:
     """A weighting with what it learned from the documents that it was fitted on."""

@@ -3,6 +3,8 @@
 Its first row and its first column are users' text.
 """
 
+import csv
+import io
 import re
 from html import escape
 
@@ -32,11 +34,9 @@ def as_html(rows: Rows, padding: int = 4) -> str:
 
 
 def as_tabbed(rows: Rows) -> str:
-    def cell(text: str) -> str:
-        text = csv_cell(text)
-        return '"{}"'.format(text.replace('"', '""')) if '"' in text else text
-
-    return "\n".join("\t".join(map(cell, row)) for row in rows)
+    text = io.StringIO()
+    csv.writer(text, csv.excel_tab, lineterminator="\n").writerows(map(csv_cell, r) for r in rows)
+    return text.getvalue().removesuffix("\n")
 
 
 def as_markdown(rows: Rows) -> str:

@@ -1,7 +1,7 @@
 """The Bag of Words widget."""
 
+from collections.abc import Iterable
 from functools import partial
-from html import escape
 
 from AnyQt.QtCore import QSize, Qt
 from Orange.data import Table
@@ -12,16 +12,18 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge import description
-from orangecontrib.bagofwords.bridge.builder import Builder, Result
-from orangecontrib.bagofwords.bridge.listing import HEADINGS
-from orangecontrib.bagofwords.bridge.request import Request
+from orangecontrib.bagofwords.analysis.term_figures import TOTAL
 from orangecontrib.bagofwords.core.weights import Weighting
-from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.bag_options import BagOptions
-from orangecontrib.bagofwords.widgets.controls import Button, bind
-from orangecontrib.bagofwords.widgets.layouts import plain_label, row
-from orangecontrib.bagofwords.widgets.vocabulary_view import VocabularyView, cell_text
+from orangecontrib.bagofwords.runners.bag_of_words import description
+from orangecontrib.bagofwords.runners.bag_of_words.options import OPTIONS
+from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
+from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsResult, BagOfWordsRunner
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.controls import Button, bind
+from orangecontrib.bagofwords.widgets.common.layouts import plain_label, row
+from orangecontrib.bagofwords.widgets.common.tables import report_rows, term_columns
+from orangecontrib.bagofwords.widgets.parts.bag_options import BagOptions
+from orangecontrib.bagofwords.widgets.parts.vocabulary_view import VocabularyView
 
 REPORTED_TERMS = 20
 
@@ -44,45 +46,21 @@ class OWBagOfWords(BackgroundWidget):
         preprocessor = Output("Preprocessor", Preprocess, dynamic=False)
 
     settings_version = 1
-    tf = Setting("count")
-    df = Setting("none")
-    norm = Setting("none")
-    k1 = Setting(1.5)
-    b = Setting(0.75)
-    slope = Setting(0.25)
-    hidden = Setting(True)
     autocommit = Setting(True)
-    # These suit one corpus. A new widget must not inherit them, out of sight on another tab.
-    dense = Setting(False, schema_only=True)
-    source = Setting("auto", schema_only=True)
-    lowercase = Setting(True, schema_only=True)
-    split_hyphens = Setting(False, schema_only=True)
-    strip_accents = Setting(False, schema_only=True)
-    drop_urls = Setting(False, schema_only=True)
-    drop_numbers = Setting(False, schema_only=True)
-    min_length = Setting(1, schema_only=True)
-    stop_language = Setting(None, schema_only=True)
-    stop_words = Setting("", schema_only=True)
-    analyzer = Setting("word", schema_only=True)
-    ngram_range = Setting((1, 1), schema_only=True)
-    exclude = Setting([], schema_only=True)
-    min_df = Setting(None, schema_only=True)
-    max_df = Setting(None, schema_only=True)
-    min_count = Setting(None, schema_only=True)
-    max_features = Setting(None, schema_only=True)
-    order = Setting("alphabetical", schema_only=True)
-    n_features = Setting(None, schema_only=True)
+    vars().update(
+        {o.name: Setting(o.default, schema_only=not o.is_inherited) for o in OPTIONS.values()}
+    )
+
+    nothing_shown = "No output."
 
     class Information(OWWidget.Information):
         not_applied = Msg("The output does not follow the options yet. Press {}.")
 
     def __init__(self) -> None:
         super().__init__()
-        self.builder: Builder | None = None
+        self.runner: BagOfWordsRunner | None = None
         self.reference: Table | None = None
         self.vocabulary: Table | None = None
-        #: What is on the outputs. The table, the formula and the report all show this.
-        self.applied: Result | None = None
 
         self.options = BagOptions(self, self.on_option_changed)
         self.controlArea.layout().addWidget(self.options)
@@ -111,7 +89,7 @@ class OWBagOfWords(BackgroundWidget):
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
-        self.builder = None if corpus is None else Builder(corpus)
+        self.runner = None if corpus is None else BagOfWordsRunner(corpus)
 
     @Inputs.reference
     def set_reference(self, reference: Table | None) -> None:
@@ -124,10 +102,10 @@ class OWBagOfWords(BackgroundWidget):
     def handleNewSignals(self) -> None:
         self.commit.now()
 
-    def request(self) -> Request:
-        options = {name: getattr(self, name) for name in (*self.options.controls, "exclude")}
-        data = self.builder.data if self.builder else None
-        return Request(data, options, self.reference, self.vocabulary)
+    def request(self) -> BagOfWordsRequest:
+        options = {name: getattr(self, name) for name in OPTIONS}
+        data = self.runner.data if self.runner else None
+        return BagOfWordsRequest(data, options, self.reference, self.vocabulary)
 
     def on_option_changed(self) -> None:
         self.commit.deferred()
@@ -138,61 +116,55 @@ class OWBagOfWords(BackgroundWidget):
             self.commit.now()
             return
         self.cancel()
-        if self.applied and not self.applied.request.has_inputs_of(self.request()):
-            self.apply(None)
+        if self.shown and not self.shown.request.has_inputs_of(self.request()):
+            self.clear_shown()
         self.show_state(stopped=True)
 
     @gui.deferred
     def commit(self) -> None:
-        if self.builder is None:
-            self.cancel()
-            self.apply(None)
-        else:
-            self.run_in_background(partial(self.builder.build, self.request()))
-            self.show_state()
+        self.ask()
+        self.show_state()
 
-    def on_result(self, result: Result) -> None:
-        self.apply(result, result.refusal)
+    def work(self) -> Work | None:
+        return partial(self.runner.run, self.request()) if self.runner else None
 
-    def on_failed(self, message: str) -> None:
-        self.apply(None, message)
+    def warnings_of(self, result: BagOfWordsResult) -> Iterable[str]:
+        return description.warnings(result)
 
-    def apply(self, result: Result | None, error: str | None = None) -> None:
-        self.applied = result
-        self.Outputs.corpus.send(result and result.corpus)
-        self.Outputs.terms.send(result and result.terms)
-        self.Outputs.preprocessor.send(result and result.preprocessor())
-        self.show_messages(error, description.warnings(result) if result else ())
-        self.view.set_listing(
-            result.listing if result else None, bool(result and result.can_exclude)
-        )
-        self.options.show_removed(result.vectors.removed if result else {})
+    def show_result(self, result: BagOfWordsResult, _before: BagOfWordsResult | None) -> None:
+        self.Outputs.corpus.send(result.corpus)
+        self.Outputs.terms.send(result.terms)
+        self.Outputs.preprocessor.send(result.preprocessor())
+        self.Error.failed(result.refusal, shown=result.refusal is not None)
+        self.view.set_figures(result.figures, result.can_exclude)
+        self.options.show_removed(result.vectors.removed)
+        self.show_state()
+
+    def clear_result(self) -> None:
+        self.view.set_figures(None, False)
+        self.options.show_removed({})
         self.show_state()
 
     def show_state(self, stopped: bool = False) -> None:
-        request, result, running = self.request(), self.applied, self.task is not None
+        request, result, running = self.request(), self.shown, self.task is not None
         self.options.refresh(request.locks())
         chosen = Weighting(self.tf, self.df, self.norm, self.k1, self.b, self.slope)
         weighting = result.bag.fitted.recipe.weighting if result else chosen
         self.formula.setText(weighting.formula())
         self.legend.setText(weighting.legend())
-        self.summary.setText(description.sizes(result) if result else "No output.")
+        self.summary.setText(description.sizes(result) if result else self.nothing_shown)
         self.origin.setText(result.bag.source.describe() if result else "")
         self.stop_button.setText("Resume" if stopped else "Stop")
         self.stop_button.setVisible(running or stopped)
         behind = result is not None and not running and result.request.options != request.options
         self.Information.not_applied("Resume" if stopped else "Commit", shown=behind or stopped)
 
-    def send_report(self) -> None:
-        if (result := self.applied) is None:
-            self.report_paragraph("No output.")
-            return
+    def report_result(self, result: BagOfWordsResult) -> None:
         notes = filter(None, [result.refusal, *description.warnings(result)])
         self.report_texts(description.report_items(result), notes)
-        listing = result.listing
-        top = listing.orders[1][listing.orders[1] < listing.n_columns][:REPORTED_TERMS]
-        rows = [[escape(cell_text(listing, r, c)) for c in range(len(HEADINGS))] for r in top]
-        self.report_table("Most frequent terms", [HEADINGS, *rows], header_rows=1)
+        order, columns = result.figures.orders[TOTAL], term_columns(result.figures)
+        top = order[order < result.vectors.matrix.shape[1]][:REPORTED_TERMS]
+        self.report_table("Most frequent terms", report_rows(columns, top), header_rows=1)
 
 
 if __name__ == "__main__":

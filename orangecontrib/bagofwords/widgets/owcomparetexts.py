@@ -10,22 +10,35 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
-from orangecontrib.bagofwords.bridge.description import counted
 from orangecontrib.bagofwords.bridge.preprocessing import is_tokenized
-from orangecontrib.bagofwords.bridge.text_pair import (
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.wording import counted, shortened
+from orangecontrib.bagofwords.runners.compare_texts import (
     DICTIONARIES,
-    Pairing,
-    Question,
-    TextPair,
+    CompareTextsRequest,
+    CompareTextsResult,
+    CompareTextsRunner,
     first_texts,
 )
-from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import Button, Check, Lines, Number, Radios, bind
-from orangecontrib.bagofwords.widgets.highlighting import MarkedText
-from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label, row, set_text_size, split
-from orangecontrib.bagofwords.widgets.pair_page import NAMES, pair_page
-from orangecontrib.bagofwords.widgets.paths import find_path, relative_path
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.controls import (
+    Button,
+    Check,
+    Lines,
+    Number,
+    Radios,
+    bind,
+)
+from orangecontrib.bagofwords.widgets.common.highlighting import MarkedText
+from orangecontrib.bagofwords.widgets.common.layouts import (
+    add_box,
+    plain_label,
+    row,
+    set_text_size,
+    split,
+)
+from orangecontrib.bagofwords.widgets.common.paths import MovablePath
+from orangecontrib.bagofwords.widgets.parts.pair_page import NAMES, pair_page
 
 EXAMPLES = {
     "Same words, another order": ("john ate the horse", "the horse ate john"),
@@ -34,7 +47,7 @@ EXAMPLES = {
 }
 
 
-class OWCompareTexts(BackgroundWidget):
+class OWCompareTexts(MovablePath, BackgroundWidget):
     name = "Compare Texts"
     description = "See how alike two texts are as bags of words, with the working."
     icon = "icons/CompareTexts.svg"
@@ -59,6 +72,9 @@ class OWCompareTexts(BackgroundWidget):
     word_pairs = Setting(False, schema_only=True)
     text_size = Setting(12)
 
+    path_setting = "file"
+    nothing_shown = "No comparison."
+
     class Error(BackgroundWidget.Error):
         corpus = Msg("{}")
 
@@ -68,9 +84,8 @@ class OWCompareTexts(BackgroundWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.pairing, self.has_corpus = Pairing(), False
-        self.shown: TextPair | None = None
-        self.file = find_path(self.file, self.relative_file, self.workflowEnv().get("basedir"))
+        self.runner, self.has_corpus = CompareTextsRunner(), False
+        self.restore_path()
 
         dictionaries = Radios("Dictionary", {k: (label, "") for k, label in DICTIONARIES.items()})
         self.size_label = plain_label()
@@ -108,18 +123,16 @@ class OWCompareTexts(BackgroundWidget):
     def set_corpus(self, corpus: Table | None) -> None:
         self.has_corpus = corpus is not None
         self.Information.raw_text(shown=self.has_corpus and is_tokenized(corpus))
-        refusal = ""
         try:
-            texts = self.typed if corpus is None else first_texts(corpus)
+            self.show_texts(self.typed if corpus is None else first_texts(corpus))
         except BagError as error:
-            texts, refusal = ("", ""), str(error)
-        self.show_texts(texts)
+            self.show_texts(("", ""))
+            self.Error.corpus(str(error))
         self.Information.changed.clear()
-        self.Error.corpus(refusal, shown=bool(refusal))
 
     @Inputs.vocabulary
     def set_vocabulary(self, vocabulary: Table | None) -> None:
-        self.pairing = Pairing(vocabulary)
+        self.runner = CompareTextsRunner(vocabulary)
         if vocabulary is not None and not self.had_vocabulary:  # else the user has chosen
             self.dictionary = "input"
         elif vocabulary is None and self.dictionary == "input":
@@ -134,7 +147,10 @@ class OWCompareTexts(BackgroundWidget):
         self.on_texts_changed()
 
     def on_texts_changed(self) -> None:
+        self.Error.corpus.clear()
         self.Information.changed(shown=self.has_corpus)
+        if not self.has_corpus:
+            self.typed = self.texts()
         self.ask()
 
     def browse(self) -> None:
@@ -143,55 +159,44 @@ class OWCompareTexts(BackgroundWidget):
             self.set_file(path)
 
     def set_file(self, path: str) -> None:
-        self.file, self.dictionary = path, "file"
-        self.workflowEnvChanged("basedir", self.workflowEnv().get("basedir"), None)
+        self.store_path(path)
+        self.dictionary = "file"
         self.ask()
-
-    def workflowEnvChanged(self, key: str, value: str | None, _old: str | None) -> None:
-        if key == "basedir":
-            self.relative_file = relative_path(self.file, value)
 
     def on_size_changed(self) -> None:
         set_text_size(self.text_size, self.page, *self.editors)
 
-    def ask(self) -> None:
-        self.Error.corpus.clear()
-        texts = self.editors[0].read_value(), self.editors[1].read_value()
-        if not self.has_corpus:
-            self.typed = texts
-        question = Question(texts, self.dictionary, self.counts, self.word_pairs, self.file)
-        self.run_in_background(partial(self.pairing.compare, question))
+    def texts(self) -> tuple[str, str]:
+        return self.editors[0].read_value(), self.editors[1].read_value()
 
-    def on_result(self, result: tuple[TextPair, Table]) -> None:
-        self.shown, table = result
-        question, dictionary = self.shown.question, self.shown.dictionary
-        is_file = question.dictionary == "file"
-        name = Path(question.file).name if is_file else DICTIONARIES[question.dictionary]
-        self.size_label.setText(f"{name}: {counted(dictionary.size, 'word')}")
-        self.show_messages(None, dictionary.notes)
-        self.page.show_html(pair_page(self.shown))
-        self.Outputs.comparison.send(table)
+    def work(self) -> Work:
+        request = CompareTextsRequest(
+            self.texts(), self.dictionary, self.counts, self.word_pairs, self.file
+        )
+        return partial(self.runner.run, request)
 
-    def on_failed(self, message: str) -> None:
-        self.shown = None
+    def show_result(self, result: CompareTextsResult, _before: CompareTextsResult | None) -> None:
+        request = result.request
+        is_file = request.dictionary == "file"
+        name = Path(request.file).name if is_file else DICTIONARIES[request.dictionary]
+        self.size_label.setText(f"{name}: {counted(result.dictionary.size, 'word')}")
+        self.page.show_html(pair_page(result))
+        self.Outputs.comparison.send(result.table)
+
+    def clear_result(self) -> None:
         self.size_label.clear()
-        self.show_messages(message)
         self.page.show_html("")
-        self.Outputs.comparison.send(None)
 
-    def send_report(self) -> None:
-        if self.shown is None:
-            self.report_paragraph("No comparison.")
-            return
-        question = self.shown.question
-        kind = (
-            "Counts" if question.counts else "Binary"
-        ) + ", with word pairs" * question.word_pairs
+    def report_result(self, result: CompareTextsResult) -> None:
+        request = result.request
+        kind = "Counts" if request.counts else "Binary"
+        if request.word_pairs:
+            kind += ", with word pairs"
         texts = [
-            (n, t[:500] + "…" * (len(t) > 500)) for n, t in zip(NAMES, question.texts, strict=True)
+            (name, shortened(text, 500)) for name, text in zip(NAMES, request.texts, strict=True)
         ]
         items = [*texts, ("Dictionary", self.size_label.text()), ("Vectors", kind)]
-        self.report_texts(items, self.shown.dictionary.notes)
+        self.report_texts(items, result.warnings)
         self.report_raw(self.page.html)
 
 

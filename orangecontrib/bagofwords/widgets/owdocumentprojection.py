@@ -15,20 +15,26 @@ from Orange.widgets.widget import Input, Msg, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.umap_map import has_umap, install_umap
-from orangecontrib.bagofwords.bridge.map_outputs import MapOutputs
-from orangecontrib.bagofwords.bridge.projecting import METHODS, Projection, Projector, Question
-from orangecontrib.bagofwords.widgets.background import BackgroundMixin
-from orangecontrib.bagofwords.widgets.bar_chart import BarChart
-from orangecontrib.bagofwords.widgets.controls import Button, Choice, Number, Tabs, bind
-from orangecontrib.bagofwords.widgets.figure import Figure
-from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label
-from orangecontrib.bagofwords.widgets.window import WindowMixin
+from orangecontrib.bagofwords.core.wording import shortened
+from orangecontrib.bagofwords.runners.document_projection.outputs import MapOutputs
+from orangecontrib.bagofwords.runners.document_projection.runner import (
+    PROJECTIONS,
+    DocumentProjectionRequest,
+    DocumentProjectionResult,
+    DocumentProjectionRunner,
+)
+from orangecontrib.bagofwords.widgets.common.background import BackgroundMixin, Work
+from orangecontrib.bagofwords.widgets.common.bar_chart import BarChart
+from orangecontrib.bagofwords.widgets.common.controls import Button, Choice, Number, Tabs, bind
+from orangecontrib.bagofwords.widgets.common.figure import Figure
+from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
+from orangecontrib.bagofwords.widgets.common.window import WindowMixin
 
 MAP, TERMS, SWEEP = range(3)
 #: The picture that Save Image takes on each tab.
 PICTURES = ("graph.plot_widget.plotItem", "terms_figure.ci", "sweep_figure.ci")
 SWEPT = {None: "(None)", "n_neighbours": "Neighbours", "min_distance": "Minimum distance"}
-N_TERMS, LABEL_CHARACTERS = 10, 28
+N_TERMS, LABEL_CHARACTERS = 10, 27
 #: Orange's plot holds up the window for a second with every 50,000 points.
 MOST_DRAWN = 12_000
 
@@ -60,6 +66,8 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     tab = Setting(MAP, schema_only=True)
     selection: list[tuple[int, int]] | None
 
+    nothing_shown = "No projection."
+
     class Error(OWDataProjectionWidget.Error):
         failed = Msg("{}")
 
@@ -67,8 +75,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         result = Msg("{}")
 
     def __init__(self) -> None:
-        self.projector: Projector | None = None
-        self.shown: Projection | None = None
+        self.runner: DocumentProjectionRunner | None = None
         self.is_making_outputs = False
         BackgroundMixin.__init__(self)
         OWDataProjectionWidget.__init__(self)
@@ -90,7 +97,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     def _add_controls(self) -> None:
         tip = "Downloads up to 100 MB. No package that Orange has is changed."
         self.install_button = Button("Install UMAP", toolTip=tip, clicked=self.install)
-        method = bind(self, "method", Choice(METHODS), self.ask)
+        method = bind(self, "method", Choice(PROJECTIONS), self.ask)
         add_box(self.controlArea, "Method", method, self.install_button)
         self.linear_box = add_box(
             self.controlArea,
@@ -114,7 +121,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
 
     @Inputs.data
     def set_data(self, corpus: Table | None) -> None:
-        self.projector = None if corpus is None else Projector(corpus)
+        self.runner = None if corpus is None else DocumentProjectionRunner(corpus)
         self.shown = None
         super().set_data(None)  # Orange's classes get the documents once they have places
         self.ask()
@@ -141,57 +148,48 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     def ask(self) -> None:
         self.show_options()
         self.install_button.setEnabled(True)
-        if self.projector is None:
-            self.cancel()
-            self.on_failed("")
-            return
-        question = Question(
-            self.method, self.n_components, self.n_neighbours, self.min_distance, self.sweep
-        )
         self.is_making_outputs = False
-        self.run_in_background(partial(self.projector.project, question))
-        if self.method == "umap":
+        super().ask()
+        if self.task and self.method == "umap":
             self.summary.setText(
                 "Running UMAP. The first run after Orange starts can take a minute."
             )
 
+    def work(self) -> Work | None:
+        request = DocumentProjectionRequest(
+            self.method, self.n_components, self.n_neighbours, self.min_distance, self.sweep
+        )
+        return partial(self.runner.run, request) if self.runner else None
+
     def install(self) -> None:
-        self.run_in_background(install_umap)
-        self.show_messages()
+        # Orange allows no new task until the last one's result has been handled.
+        self.run_in_background(install_umap, lambda _: QTimer.singleShot(0, self.ask))
+        self.Error.failed.clear()
         self.install_button.setEnabled(False)
         self.summary.setText("Installing UMAP. This takes a minute or two.")
 
-    def on_result(self, result: Projection | MapOutputs | None) -> None:
-        if result is None:  # UMAP has been installed
-            QTimer.singleShot(0, self.ask)
-        elif isinstance(result, MapOutputs):
-            self.send_outputs(result)
-        else:
-            self.show_result(result, None)
-
-    def on_failed(self, message: str) -> None:
-        self.install_button.setEnabled(True)
-        self.show_result(None, message)
-
-    def show_result(self, result: Projection | None, error: str | None) -> None:
-        self.shown = result
-        if result and result.frame is not self.data:
+    def show_result(
+        self, result: DocumentProjectionResult, _before: DocumentProjectionResult | None
+    ) -> None:
+        if result.frame is not self.data:
             super().set_data(result.frame)
             self._handle_subset_data()
-        self.show_messages(error, result.matrix.warnings() if result else ())
-        if result and result.components:
+        if result.components:
             for control in (self.controls.x_component, self.controls.y_component):
                 control.setMaximum(max(len(result.names), 2))
         self.draw()
-        summary = result.matrix.describe() if result else "No projection."
-        if result and self.graph.n_shown < self.graph.n_valid:
+        summary = result.matrix.describe()
+        if self.graph.n_shown < self.graph.n_valid:
             summary += (
                 f". {self.graph.n_shown:,} are drawn; a selected area takes all that are in it."
             )
         self.summary.setText(summary)
-        self.Outputs.loadings.send(result.loadings if result else None)
-        if result is None:
-            self.send_outputs(None)
+        self.Outputs.loadings.send(result.loadings)
+
+    def clear_result(self) -> None:
+        self.install_button.setEnabled(True)
+        self.draw()
+        self.summary.setText(self.nothing_shown)
 
     def send_data(self) -> None:
         if self.shown is None:
@@ -202,7 +200,8 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
                 groups[self.valid_data] = self.graph.selection
             self.is_making_outputs = True
             self.run_in_background(
-                partial(MapOutputs.of, shown.matrix.corpus, shown.variables, shown.places, groups)
+                partial(MapOutputs.of, shown.matrix.corpus, shown.variables, shown.places, groups),
+                self.send_outputs,
             )
 
     def _on_task_done(self, future: Any) -> None:
@@ -262,7 +261,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         pens, brushes = self.graph.get_colors()
         for position, (value, places) in enumerate(self.shown.sweep.items()):
             plot = self.sweep_figure.ci.addPlot(*divmod(position, 2), enableMenu=False)
-            title = f"{SWEPT[self.shown.question.sweep]} = {value:g}"
+            title = f"{SWEPT[self.shown.request.sweep]} = {value:g}"
             plot.setTitle(title, color=self.palette().text().color())
             plot.getViewBox().setBorder(self.palette().mid().color())
             for side in ("left", "bottom"):
@@ -283,7 +282,9 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
             np.empty(len(values), object),
             self.graph._filter_visible(np.arange(len(values))),
         )
-        labels[drawn] = [_shortened(self.attr_label.str_val(value)) for value in values[drawn]]
+        labels[drawn] = [
+            shortened(self.attr_label.str_val(v), LABEL_CHARACTERS) for v in values[drawn]
+        ]
         return labels
 
     def _point_tooltip(self, point_id: int, skip_attrs: Any = ()) -> str:
@@ -296,28 +297,21 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
             return None
         return np.isin(self.data.ids[self.valid_data], self.subset_data.ids)
 
-    def send_report(self) -> None:
-        if (shown := self.shown) is None:
-            self.report_paragraph("No projection.")
-            return
-        asked = shown.question
-        items = [("Corpus", shown.matrix.describe()), ("Method", METHODS[asked.method])]
+    def report_result(self, shown: DocumentProjectionResult) -> None:
+        asked = shown.request
+        items = [("Corpus", shown.matrix.describe()), ("Method", PROJECTIONS[asked.method])]
         if shown.components:
             shares = zip(shown.names, shown.components.explained, strict=True)
             items.append(("Variance", ", ".join(f"{name} {share:.1%}" for name, share in shares)))
         else:
             items.append(("Cosine distance", f"{asked.n_neighbours} neighbours"))
             items.append(("Minimum distance", f"{asked.min_distance:g}"))
-        self.report_texts(items, shown.matrix.warnings())
+        self.report_texts(items, shown.warnings)
         self.report_plot("Map", self.graph.plot_widget)
         if shown.components:
             self.report_plot("The terms with the largest loadings", self.terms_figure.ci)
         elif shown.sweep:
             self.report_plot("Sweep", self.sweep_figure.ci)
-
-
-def _shortened(label: str) -> str:
-    return label if len(label) <= LABEL_CHARACTERS else f"{label[: LABEL_CHARACTERS - 1]}…"
 
 
 if __name__ == "__main__":

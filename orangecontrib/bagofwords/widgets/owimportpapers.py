@@ -1,10 +1,8 @@
 """The Import Papers widget."""
 
-from collections import Counter
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import QFileDialog
 from Orange.data import Table
@@ -13,13 +11,16 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Output
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.description import counted
-from orangecontrib.bagofwords.bridge.importing import Imported, import_papers
-from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import Button, Check, Tabs, bind
-from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label
-from orangecontrib.bagofwords.widgets.paths import find_path, relative_path
-from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
+from orangecontrib.bagofwords.runners.import_papers import (
+    ImportPapersRequest,
+    ImportPapersResult,
+    import_papers,
+)
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.controls import Button, Check, Tabs, bind
+from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
+from orangecontrib.bagofwords.widgets.common.paths import MovablePath
+from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView
 
 CLEANING = {
     "mend_words": ("Mend broken words", "Restore ligatures, and join words split at line ends."),
@@ -29,7 +30,7 @@ CLEANING = {
 }
 
 
-class OWImportPapers(BackgroundWidget):
+class OWImportPapers(MovablePath, BackgroundWidget):
     name = "Import Papers"
     description = "Read a folder of PDF papers as clean text, with the subfolders as classes."
     icon = "icons/ImportPapers.svg"
@@ -49,11 +50,12 @@ class OWImportPapers(BackgroundWidget):
     drop_urls = Setting(True)
     drop_references = Setting(False)
 
+    path_setting = "folder"
+    nothing_shown = "No papers."
+
     def __init__(self) -> None:
         super().__init__()
-        self.imported: Imported | None = None
-        base = self.workflowEnv().get("basedir")
-        self.folder = find_path(self.folder, self.relative_folder, base)
+        self.restore_path()
 
         self.folder_name, self.summary = plain_label(), plain_label()
         browse = Button("Choose Folder…", clicked=self.browse)
@@ -61,7 +63,7 @@ class OWImportPapers(BackgroundWidget):
         add_box(self.controlArea, "Folder", self.folder_name, browse, self.reload_button)
         checks = {name: Check(*texts) for name, texts in CLEANING.items()}
         for name, check in checks.items():
-            bind(self, name, check, self.load)
+            bind(self, name, check, self.ask)
         add_box(self.controlArea, "Cleaning", *checks.values())
         add_box(self.controlArea, "Result", self.summary)
         self.controlArea.layout().addStretch()
@@ -79,72 +81,47 @@ class OWImportPapers(BackgroundWidget):
             self.set_folder(folder)
 
     def set_folder(self, folder: str) -> None:
-        self.folder = folder
+        self.store_path(folder)
         self.folder_name.setText(Path(folder).name or folder or "None chosen")
-        self.workflowEnvChanged("basedir", self.workflowEnv().get("basedir"), None)
-        self.load()
-
-    def workflowEnvChanged(self, key: str, value: str | None, _old: str | None) -> None:
-        if key == "basedir":
-            self.relative_folder = relative_path(self.folder, value)
+        self.ask()
 
     def on_reload_clicked(self) -> None:
         if self.task is None:
-            self.load()
+            self.ask()
         else:
             self.cancel()
-            self.show_result(None)
+            self.clear_shown()
 
-    def load(self) -> None:
-        if not self.folder:
-            self.show_result(None)
-            return
-        cleaning = {name: getattr(self, name) for name in CLEANING}
-        self.run_in_background(partial(import_papers, Path(self.folder), cleaning))
-        self.reload_button.setText("Stop")
-        self.reload_button.setEnabled(True)
+    def ask(self) -> None:
+        super().ask()
+        self.show_button()
 
-    def on_result(self, result: Imported) -> None:
-        self.show_result(result)
+    def work(self) -> Work | None:
+        request = ImportPapersRequest(Path(self.folder), {n: getattr(self, n) for n in CLEANING})
+        return partial(import_papers, request) if self.folder else None
 
-    def on_failed(self, message: str) -> None:
-        self.show_result(None, message)
-
-    def show_result(self, result: Imported | None, error: str = "") -> None:
-        self.imported = result
-        self.Outputs.corpus.send(result.corpus if result else None)
-        self.Outputs.removed.send(result.removed_table if result else None)
-        problems = result.problems if result else []
-        self.show_messages(error, ["\n".join(problems)] if problems else [])
-        self.papers.fill(result.papers if result else {}, {"Pages": ".0f"})
-        self.removed.fill(result.removed if result else {}, {"Page": "d"})
-        lines = [f"{label}: {text}" for label, text in self.figures()]
-        self.summary.setText("\n".join(lines) or "No papers.")
-        self.reload_button.setText("Reload")
+    def show_button(self) -> None:
+        self.reload_button.setText("Reload" if self.task is None else "Stop")
         self.reload_button.setEnabled(bool(self.folder))
 
-    def figures(self) -> list[tuple[str, str]]:
-        if (result := self.imported) is None:
-            return []
-        pages = result.papers["Pages"]
-        figures = [
-            ("Read", f"{counted(len(pages), 'paper')}, {counted(int(np.nansum(pages)), 'page')}")
-        ]
-        if result.problems:
-            figures.append(("Skipped", counted(len(result.problems), "file")))
-        reasons = Counter(result.removed["Reason"]).most_common()
-        return figures + [(f"Removed, {reason}", f"{number:,}") for reason, number in reasons]
+    def show_result(self, result: ImportPapersResult, _before: ImportPapersResult | None) -> None:
+        self.Outputs.corpus.send(result.corpus)
+        self.Outputs.removed.send(result.removed_table)
+        self.papers.fill(result.papers, {"Pages": ".0f"})
+        self.removed.fill(result.removed, {"Page": "d"})
+        self.summary.setText("\n".join(f"{label}: {text}" for label, text in result.figures()))
+        self.show_button()
 
-    def send_report(self) -> None:
-        if (result := self.imported) is None:
-            self.report_paragraph("No papers.")
-            return
-        options = [
-            (CLEANING[name][0], "yes" if on else "no") for name, on in result.cleaning.items()
-        ]
-        self.report_texts(
-            [("Folder", result.folder.name), *options, *self.figures()], result.problems
-        )
+    def clear_result(self) -> None:
+        for table in (self.papers, self.removed):
+            table.fill({}, {})
+        self.summary.setText(self.nothing_shown)
+        self.show_button()
+
+    def report_result(self, result: ImportPapersResult) -> None:
+        folder, cleaning = result.request.folder, result.request.cleaning
+        options = [(CLEANING[name][0], "yes" if on else "no") for name, on in cleaning.items()]
+        self.report_texts([("Folder", folder.name), *options, *result.figures()], result.problems)
         self.report_table("Papers", self.papers.model().report_rows(99), header_rows=1)
 
 

@@ -12,21 +12,21 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.comparing import (
+from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.runners.similar_documents import (
     NEIGHBOURS,
     PAIRS,
     SCORINGS,
     SEARCH,
-    Comparer,
-    Comparison,
-    Question,
+    SimilarDocumentsRequest,
+    SimilarDocumentsResult,
+    SimilarDocumentsRunner,
 )
-from orangecontrib.bagofwords.bridge.description import counted
-from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import Choice, Number, Tabs, Text, bind
-from orangecontrib.bagofwords.widgets.layouts import column, plain_label, row, split
-from orangecontrib.bagofwords.widgets.matrix_plot import MatrixPlot
-from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.controls import Choice, Number, Tabs, Text, bind
+from orangecontrib.bagofwords.widgets.common.layouts import column, plain_label, row, split
+from orangecontrib.bagofwords.widgets.common.matrix_plot import MatrixPlot
+from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView
 
 STYLES = dict.fromkeys(("Cosine", "BM25", "In the first", "In the second", "Product"), ".3f")
 TITLES = {PAIRS: "Closest Pairs", NEIGHBOURS: "Neighbours", SEARCH: "Search"}
@@ -63,9 +63,8 @@ class OWSimilarDocuments(BackgroundWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.comparer: Comparer | None = None
+        self.runner: SimilarDocumentsRunner | None = None
         self.queries: Table | None = None
-        self.shown: Comparison | None = None
 
         self.summary, self.pair, self.map = plain_label(), plain_label(), MatrixPlot(190)
         self.list, self.shared = (
@@ -100,16 +99,16 @@ class OWSimilarDocuments(BackgroundWidget):
         self.title_filter.textChanged.connect(self.filter_titles)
         self.list.selected.connect(self.on_pairs_selected)
         self.map.clicked.connect(self.on_cell_clicked)
-        self.on_failed("")
+        self.clear_shown()
 
     def sizeHint(self) -> QSize:
         return QSize(1250, 660)
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
-        if self.comparer is not None:  # otherwise it is the saved workflow's choice
+        if self.runner is not None:  # otherwise it is the saved workflow's choice
             self.chosen = None
-        self.comparer = None if corpus is None else Comparer(corpus)
+        self.runner = None if corpus is None else SimilarDocumentsRunner(corpus)
 
     @Inputs.queries
     def set_queries(self, queries: Table | None) -> None:
@@ -138,18 +137,21 @@ class OWSimilarDocuments(BackgroundWidget):
         self.chosen = pairs
         self.ask()
 
-    def ask(self) -> None:
-        if self.comparer is None:
-            self.cancel()
-            self.on_failed("")
-            return
-        chosen = None if self.chosen is None else tuple(self.chosen)
-        question = Question(self.view, self.least_cosine, self.k, self.typed, self.scoring, chosen)
-        self.run_in_background(partial(self.comparer.compare, question, self.queries))
+    def work(self) -> Work | None:
+        request = SimilarDocumentsRequest(
+            view=self.view,
+            least_cosine=self.least_cosine,
+            k=self.k,
+            typed=self.typed,
+            scoring=self.scoring,
+            chosen=None if self.chosen is None else tuple(self.chosen),
+            queries=self.queries,
+        )
+        return partial(self.runner.run, request) if self.runner else None
 
-    def on_result(self, result: Comparison) -> None:
-        before, self.shown = self.shown, result
-        self.show_messages(None, result.warnings)
+    def show_result(
+        self, result: SimilarDocumentsResult, before: SimilarDocumentsResult | None
+    ) -> None:
         self.summary.setText(result.matrix.describe())
         if not before or before.matrix is not result.matrix:
             self.draw_map(result)
@@ -162,37 +164,32 @@ class OWSimilarDocuments(BackgroundWidget):
         self.Outputs.documents.send(result.documents)
         self.Outputs.shared.send(result.shared_table)
 
-    def on_failed(self, message: str) -> None:
-        self.shown = None
-        self.show_messages(message)
-        self.summary.setText("No corpus.")
+    def clear_result(self) -> None:
+        self.summary.setText(self.nothing_shown)
         self.pair.clear()
         self.map.clear()
         for table in (self.list, self.shared):
             table.fill({}, STYLES)
-        for name in ("documents", "pairs", "shared", "distances"):
-            getattr(self.Outputs, name).send(None)
 
-    def draw_map(self, result: Comparison) -> None:
+    def draw_map(self, result: SimilarDocumentsResult) -> None:
         self.map.setVisible(result.clustering is not None)
         if (clustering := result.clustering) is None:
             self.map.clear()
             return
         order = clustering.order
         titles, cosines = result.matrix.titles[order], result.cosines
-        # The diagonal is all ones, and would leave the other cells pale.
-        top = max(float(np.triu(cosines, 1).max()), 0.01)
+        top = max(result.highest_cosine, 0.01)
         self.map.show_matrix(cosines, (titles, titles), ("Cosine", top), clustering.branches())
         self.map.show_classes(result.matrix.corpus, order)
 
     def filter_titles(self) -> None:
-        if self.shown and self.shown.question.view == NEIGHBOURS:
+        if self.shown and self.shown.request.view == NEIGHBOURS:
             ranking, wanted = self.shown.ranking, self.title_filter.text().lower()
             has_it = np.array([wanted in title.lower() for title in ranking.names])
             self.list.model().show_only(has_it[ranking.pairs.first])
 
-    def show_chosen(self, result: Comparison) -> None:
-        ranking, is_search = result.ranking, result.question.view == SEARCH
+    def show_chosen(self, result: SimilarDocumentsResult) -> None:
+        ranking, is_search = result.ranking, result.request.view == SEARCH
         self.shared.fill(result.shared, STYLES)
         self.list.select_rows(result.chosen_rows)
         self.map.mark(None)
@@ -209,18 +206,15 @@ class OWSimilarDocuments(BackgroundWidget):
             f"{products.sum():.3f}"
         )
 
-    def send_report(self) -> None:
-        if (shown := self.shown) is None:
-            self.report_paragraph("No corpus.")
-            return
+    def report_result(self, shown: SimilarDocumentsResult) -> None:
         items = [("Corpus", shown.matrix.describe())]
-        if shown.question.view == PAIRS and shown.question.least_cosine:
-            items.append(("Cosine of at least", f"{shown.question.least_cosine:g}"))
+        if shown.request.view == PAIRS and shown.request.least_cosine:
+            items.append(("Cosine of at least", f"{shown.request.least_cosine:g}"))
         self.report_texts(items, shown.warnings)
         if shown.clustering:
             self.report_plot("Cosine similarity, ordered by average linkage", self.map.ci)
         self.report_table(
-            TITLES[shown.question.view], self.list.model().report_rows(), header_rows=1
+            TITLES[shown.request.view], self.list.model().report_rows(), header_rows=1
         )
         if shown.chosen:
             self.report_texts([], [self.pair.text()])

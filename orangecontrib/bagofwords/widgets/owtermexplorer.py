@@ -14,29 +14,28 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.description import counted
-from orangecontrib.bagofwords.bridge.exploring import (
+from orangecontrib.bagofwords.analysis.term_figures import MEAN, TOTAL
+from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.runners.term_explorer.runner import (
     MEASURES,
     MOST_HEATMAP_TERMS,
-    Exploration,
-    Explorer,
-    Question,
+    TermExplorerRequest,
+    TermExplorerResult,
+    TermExplorerRunner,
 )
-from orangecontrib.bagofwords.bridge.listing import matching
-from orangecontrib.bagofwords.bridge.texts import categorical_variables
-from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.bar_chart import BarChart
-from orangecontrib.bagofwords.widgets.controls import Choice, Number, Tabs, bind
-from orangecontrib.bagofwords.widgets.figure import Figure
-from orangecontrib.bagofwords.widgets.highlighting import ORANGE, MarkedText, marked, shade
-from orangecontrib.bagofwords.widgets.layouts import add_box, column, plain_label, split
-from orangecontrib.bagofwords.widgets.matrix_plot import MatrixPlot
-from orangecontrib.bagofwords.widgets.tables import TableModel, TableView
+from orangecontrib.bagofwords.tables.texts import categorical_variables
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.bar_chart import BarChart
+from orangecontrib.bagofwords.widgets.common.controls import Choice, Number, Tabs, bind
+from orangecontrib.bagofwords.widgets.common.figure import Figure
+from orangecontrib.bagofwords.widgets.common.highlighting import ORANGE, MarkedText, marked, shade
+from orangecontrib.bagofwords.widgets.common.layouts import add_box, column, plain_label, split
+from orangecontrib.bagofwords.widgets.common.matrix_plot import MatrixPlot
+from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView, term_columns
 
 STYLES = {
-    **dict.fromkeys(("Total count", "Documents", "In group", "In the rest"), ",.0f"),
+    **dict.fromkeys(("In group", "In the rest"), ",.0f"),
     **dict.fromkeys(MEASURES.values(), ",.2f"),
-    "Mean weight": ".4f",
     "FDR": ".2g",
 }
 NO_GROUPS: dict[Any, str] = {None: "(No categories)"}
@@ -73,8 +72,7 @@ class OWTermExplorer(BackgroundWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.explorer: Explorer | None = None
-        self.shown: Exploration | None = None
+        self.runner: TermExplorerRunner | None = None
 
         self.summary, self.groups = plain_label(), Choice(NO_GROUPS)
         self.groups.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
@@ -118,14 +116,14 @@ class OWTermExplorer(BackgroundWidget):
         self.distinctive.selected.connect(self.on_distinctive_selected)
         self.heatmap.clicked.connect(self.on_cell_clicked)
         self.on_tab_changed()
-        self.on_failed("")
+        self.clear_shown()
 
     def sizeHint(self) -> QSize:
         return QSize(1150, 640)
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
-        self.explorer = None if corpus is None else Explorer(corpus)
+        self.runner = None if corpus is None else TermExplorerRunner(corpus)
         variables = [] if corpus is None else categorical_variables(corpus)
         groups = {(v.name, x): f"{v.name}: {x}" for v in variables for x in v.values}
         self.groups.set_choices(groups or NO_GROUPS)
@@ -153,22 +151,18 @@ class OWTermExplorer(BackgroundWidget):
             self.selected = self.shown.matrix.terms[terms].tolist()
             self.ask()
 
-    def ask(self) -> None:
-        if self.explorer is None:
-            self.cancel()
-            self.on_failed("")
-            return
+    def work(self) -> Work | None:
         group, selected = self.groups.read_value(), tuple(self.selected)
-        question = Question(self.n_heatmap_terms, group, self.measure, self.most_fdr, selected)
-        self.run_in_background(partial(self.explorer.explore, question))
+        request = TermExplorerRequest(
+            self.n_heatmap_terms, group, self.measure, self.most_fdr, selected
+        )
+        return partial(self.runner.run, request) if self.runner else None
 
-    def on_result(self, result: Exploration) -> None:
-        before, self.shown = self.shown, result
+    def show_result(self, result: TermExplorerResult, before: TermExplorerResult | None) -> None:
         matrix, distinctive = result.matrix, result.distinctive
-        self.show_messages(None, result.warnings)
         self.summary.setText(matrix.describe())
         if not before or before.figures is not result.figures:
-            self.table.fill(result.figures.columns, STYLES)
+            self.table.model().set_columns(term_columns(result.figures), len(matrix.terms))
             self.filter_terms()
         if not before or before.heatmap is not result.heatmap:
             documents = result.heatmap.documents
@@ -190,23 +184,17 @@ class OWTermExplorer(BackgroundWidget):
         self.Outputs.words.send(result.words)
         self.Outputs.documents.send(result.documents)
 
-    def on_failed(self, message: str) -> None:
-        self.shown = None
-        self.show_messages(message)
-        self.summary.setText("No corpus.")
+    def clear_result(self) -> None:
+        self.summary.setText(self.nothing_shown)
         for table in (self.table, self.distinctive):
             table.fill({}, STYLES)
         self.heatmap.clear()
         self.examples.show_html("")
         self.draw_charts()
-        for output in (self.Outputs.words, self.Outputs.terms, self.Outputs.documents):
-            output.send(None)
 
     def filter_terms(self) -> None:
         if self.shown:
-            self.table.model().show_only(
-                matching(self.shown.figures.searchable, self.search.text())
-            )
+            self.table.model().show_only(self.shown.figures.matching(self.search.text()))
             self.table.select_rows(self.shown.selected)
 
     def draw_charts(self) -> None:
@@ -215,21 +203,17 @@ class OWTermExplorer(BackgroundWidget):
         if (shown := self.shown) is None:
             return
         terms, figures = shown.matrix.terms, shown.figures
-        for chart, order, heading in (
-            (self.by_count, figures.by_count[: self.n_top], "Total count"),
-            (self.by_weight, figures.by_weight[: self.n_top], "Mean weight"),
-        ):
-            chart.set_bars(terms[order], figures.columns[heading][order], heading)
-        if shown.distinctive and shown.question.group:
+        for chart, heading in ((self.by_count, TOTAL), (self.by_weight, MEAN)):
+            order = figures.orders[heading][: self.n_top]
+            chart.set_bars(terms[order], figures.figures[heading][order], heading)
+        if shown.distinctive and shown.request.group:
             ranked, strength = shown.distinctive.ranked, shown.distinctive.strength
             more, less = ranked[strength[ranked] > 0], ranked[strength[ranked] < 0]
             order = np.r_[more[: self.n_top], less[-self.n_top :]]
-            title = (
-                f"{MEASURES[shown.question.measure]}:  ← the rest  |  {shown.question.group[1]} →"
-            )
+            title = f"{MEASURES[shown.request.measure]}:  ← the rest  |  {shown.request.group[1]} →"
             self.by_measure.set_bars(terms[order], strength[order], title)
 
-    def show_examples(self, result: Exploration) -> None:
+    def show_examples(self, result: TermExplorerResult) -> None:
         rows = "".join(
             f"<tr><td width='25%' style='color: #888'>"
             f"{escape(shorten(example.title, 60, placeholder='…'))}</td>"
@@ -240,16 +224,13 @@ class OWTermExplorer(BackgroundWidget):
         heading = where if len(result.selected) else "Select a term to see it in context."
         self.examples.show_html(f"<p>{heading}</p><table cellpadding='2'>{rows}</table>")
 
-    def send_report(self) -> None:
-        if (shown := self.shown) is None:
-            self.report_paragraph("No corpus.")
-            return
+    def report_result(self, shown: TermExplorerResult) -> None:
         self.report_texts([("Corpus", shown.matrix.describe())], shown.warnings)
         self.report_plot("Top terms", self.top.ci)
         self.report_plot("Which documents have which terms", self.heatmap.ci)
-        if shown.distinctive and (group := shown.question.group):
+        if shown.distinctive and (group := shown.request.group):
             title = escape(
-                f"Distinctive terms of {': '.join(group)}, FDR ≤ {shown.question.most_fdr:g}"
+                f"Distinctive terms of {': '.join(group)}, FDR ≤ {shown.request.most_fdr:g}"
             )
             self.report_plot(title, self.contrast.ci)
             self.report_table(self.distinctive.model().report_rows(), header_rows=1)

@@ -1,5 +1,7 @@
 """The Text Classifier widget."""
 
+from functools import partial
+
 from Orange.base import Learner, Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -9,11 +11,22 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.methods import METHODS
-from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
-from orangecontrib.bagofwords.core.progress import Progress
-from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import Check, Choice, Number, Radios, Text, bind
-from orangecontrib.bagofwords.widgets.layouts import add_box, plain_label
+from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.runners.text_classifier import (
+    TextClassifierRequest,
+    TextClassifierResult,
+    train,
+)
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.controls import (
+    Check,
+    Choice,
+    Number,
+    Radios,
+    Text,
+    bind,
+)
+from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
 
 BALANCING = {
     "none": "No extra weight",
@@ -48,11 +61,12 @@ class OWTextClassifier(BackgroundWidget):
     balancing = Setting("some")
     auto_apply = Setting(True)
 
+    lasting_outputs = ("learner",)
+
     def __init__(self) -> None:
         super().__init__()
         self.data: Table | None = None
         self.learner: TextLearner | None = None
-        self.model: TextModel | None = None
 
         name = Text(self.name, "The name of this model in other widgets.")
         methods = Radios("Model", {m.id: (m.label, m.purpose) for m in METHODS.values()})
@@ -103,38 +117,35 @@ class OWTextClassifier(BackgroundWidget):
     @gui.deferred
     def apply(self) -> None:
         regularization = None if self.is_automatic else self.regularization
-        learner, data = TextLearner(self.method, regularization, self.balancing), self.data
+        learner = TextLearner(self.method, regularization, self.balancing)
         learner.name = self.learner_name or self.name
         # An equal learner would only make Test and Score start again.
         if self.learner is None or vars(learner) != vars(self.learner):
             self.learner = learner
             self.Outputs.learner.send(learner)
-        if data is None:
-            self.cancel()
-            self.send_model(None, None)
-            return
+        self.ask()
 
-        def train(progress: Progress) -> tuple[TextModel, Table]:
-            model = learner(data, progress)
-            return model, model.coefficient_table()
+    def work(self) -> Work | None:
+        if self.data is None or self.learner is None:
+            return None
+        return partial(train, TextClassifierRequest(self.learner, self.data))
 
-        self.run_in_background(train)
+    def show_result(
+        self, result: TextClassifierResult, _before: TextClassifierResult | None
+    ) -> None:
+        self.Outputs.model.send(result.model)
+        self.Outputs.coefficients.send(result.coefficients)
+        self.summary.setText(
+            "\n".join(f"{label}: {text}" for label, text in result.model.describe())
+        )
 
-    def on_result(self, result: tuple[TextModel, Table]) -> None:
-        self.send_model(*result)
-
-    def on_failed(self, message: str) -> None:
-        self.send_model(None, None, message)
-
-    def send_model(self, model: TextModel | None, table: Table | None, error: str = "") -> None:
-        self.model = model
-        self.Outputs.model.send(model)
-        self.Outputs.coefficients.send(table)
-        self.show_messages(error, model.warnings() if model else ())
-        lines = [f"{label}: {text}" for label, text in model.describe()] if model else []
-        self.summary.setText("\n".join(lines) or "None. Test and Score needs only the learner.")
+    def clear_result(self) -> None:
+        self.summary.setText("None. Test and Score needs only the learner.")
 
     def send_report(self) -> None:
+        self.report_result(self.shown)  # a learner without a model has a report too
+
+    def report_result(self, result: TextClassifierResult | None) -> None:
         if (learner := self.learner) is None:
             return
         method, value = METHODS[learner.method], learner.regularization
@@ -145,8 +156,8 @@ class OWTextClassifier(BackgroundWidget):
             "Regularization": f"{method.parameter} = {value:g}" if value else "by inner validation",
             "Weights": f"as in Bag of Words; plain counts become {method.describe_weights()}",
         }
-        items.update(self.model.describe() if self.model else ())
-        self.report_texts(items.items(), self.model.warnings() if self.model else ())
+        items.update(result.model.describe() if result else ())
+        self.report_texts(items.items(), result.warnings if result else ())
 
 
 if __name__ == "__main__":

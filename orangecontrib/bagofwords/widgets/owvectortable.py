@@ -13,12 +13,16 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.description import stop_languages
-from orangecontrib.bagofwords.bridge.grid import LOGARITHMS, STAGES, Cell
-from orangecontrib.bagofwords.bridge.teaching import SHOWN_TOKENS, Lesson, Question, Teacher
-from orangecontrib.bagofwords.widgets import lesson_pages as pages
-from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import (
+from orangecontrib.bagofwords.analysis.lesson_grid import LOGARITHMS, STAGES, Cell
+from orangecontrib.bagofwords.runners.bag_of_words.options import STOP_LANGUAGES
+from orangecontrib.bagofwords.runners.vector_table import (
+    SHOWN_TOKENS,
+    VectorTableRequest,
+    VectorTableResult,
+    VectorTableRunner,
+)
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.controls import (
     Button,
     Check,
     Choice,
@@ -27,9 +31,8 @@ from orangecontrib.bagofwords.widgets.controls import (
     Tabs,
     bind,
 )
-from orangecontrib.bagofwords.widgets.grid_view import FORMATS, GridView
-from orangecontrib.bagofwords.widgets.highlighting import MarkedText
-from orangecontrib.bagofwords.widgets.layouts import (
+from orangecontrib.bagofwords.widgets.common.highlighting import MarkedText
+from orangecontrib.bagofwords.widgets.common.layouts import (
     add_box,
     column,
     plain_label,
@@ -37,6 +40,8 @@ from orangecontrib.bagofwords.widgets.layouts import (
     set_text_size,
     split,
 )
+from orangecontrib.bagofwords.widgets.parts import lesson_pages as pages
+from orangecontrib.bagofwords.widgets.parts.grid_view import FORMATS, GridView
 
 TOKENS, DICTIONARY, VECTOR, GRID, ALL = range(5)
 
@@ -67,10 +72,11 @@ class OWVectorTable(BackgroundWidget):
     answers = Setting({}, schema_only=True)
     text_size = Setting(12)
 
+    nothing_shown = "No documents."
+
     def __init__(self) -> None:
         super().__init__()
-        self.teacher = Teacher(None)
-        self.shown: Lesson | None = None
+        self.runner = VectorTableRunner(None)
         self._add_controls()
         self._add_steps()
         self.on_size_changed()
@@ -84,7 +90,7 @@ class OWVectorTable(BackgroundWidget):
             self.controlArea,
             "Options",
             bind(self, "lowercase", Check("Lower case", "“The” and “the” are one word."), self.ask),
-            ("Drop stop words:", bind(self, "stop_language", Choice(stop_languages()), self.ask)),
+            ("Drop stop words:", bind(self, "stop_language", Choice(STOP_LANGUAGES), self.ask)),
             ("Go as far as:", bind(self, "stage", Choice(STAGES), self.ask)),
             ("Logarithm:", bind(self, "logarithm", Choice(LOGARITHMS), self.ask)),
             ("Text size:", bind(self, "text_size", Number(8, 40), self.on_size_changed)),
@@ -125,31 +131,29 @@ class OWVectorTable(BackgroundWidget):
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
-        self.teacher = Teacher(corpus)
+        self.runner = VectorTableRunner(corpus)
         self.editor.setEnabled(corpus is None)
         self.documents_box.setTitle("Documents" if corpus is None else "Documents: from the input")
         self.ask()
 
     def ask(self) -> None:
         self.controls.logarithm.setEnabled(self.stage not in ("counts", "df"))
+        super().ask()
+
+    def work(self) -> Work:
         options = self.lowercase, self.stop_language, self.stage, self.logarithm
-        self.run_in_background(partial(self.teacher.teach, Question(self.typed, *options)))
+        return partial(self.runner.run, VectorTableRequest(self.typed, *options))
 
-    def on_result(self, result: Lesson) -> None:
-        self.show_result(result, None)
-
-    def on_failed(self, message: str) -> None:
-        self.show_result(None, message)
-
-    def show_result(self, result: Lesson | None, error: str | None) -> None:
-        before, self.shown = self.shown, result
-        self.show_messages(error, result.warnings if result else ())
-        locks = result.built.request.locks() if result else {}
-        self.controls.lowercase.setEnabled(locks.get("lowercase") is None)
+    def show_result(self, result: VectorTableResult, before: VectorTableResult | None) -> None:
+        self.controls.lowercase.setEnabled("lowercase" not in result.built.request.locks())
         self.draw()
-        if not (before and result and before.built is result.built):
-            self.Outputs.corpus.send(result.built.corpus if result else None)
-        self.Outputs.table.send(result.table if result else None)
+        if not before or before.built is not result.built:
+            self.Outputs.corpus.send(result.built.corpus)
+        self.Outputs.table.send(result.table)
+
+    def clear_result(self) -> None:
+        self.controls.lowercase.setEnabled(True)
+        self.draw()
 
     def draw(self) -> None:
         lesson, answers = self.shown, None
@@ -186,7 +190,7 @@ class OWVectorTable(BackgroundWidget):
         self.views[self.tab].show_html(self.page(self.shown) if self.shown else "")
         self.next_button.setEnabled(self.n_read.value() < self.n_read.maximum())
 
-    def page(self, lesson: Lesson) -> str:
+    def page(self, lesson: VectorTableResult) -> str:
         if self.tab == TOKENS:
             return pages.tokens_page(lesson)
         if self.tab == DICTIONARY:
@@ -213,7 +217,9 @@ class OWVectorTable(BackgroundWidget):
         n_cells, n_right = model.rowCount() * model.columnCount(), sum(model.verdicts.values())
         n_wrong = len(model.verdicts) - n_right
         rest = f"{n_wrong:,} wrong, {n_cells - n_right - n_wrong:,} to do."
-        return f"<p><b>{n_right:,} of {n_cells:,} right.</b> {rest * (n_right < n_cells)}</p>"
+        return (
+            f"<p><b>{n_right:,} of {n_cells:,} right.</b> {rest if n_right < n_cells else ''}</p>"
+        )
 
     def check(self) -> None:
         if editor := self.grid.indexWidget(self.grid.currentIndex()):
@@ -245,14 +251,11 @@ class OWVectorTable(BackgroundWidget):
             document.setHtml(pages.exercise(self.shown))
             document.print(printer)
 
-    def send_report(self) -> None:
-        if (lesson := self.shown) is None:
-            self.report_paragraph("No documents.")
-            return
+    def report_result(self, lesson: VectorTableResult) -> None:
         lowercase = "as in Preprocess Text" if not self.controls.lowercase.isEnabled() else None
         items = [
             ("Lower case", lowercase or ("yes" if self.lowercase else "no")),
-            ("Stop words dropped", stop_languages()[self.stop_language]),
+            ("Stop words dropped", STOP_LANGUAGES[self.stop_language]),
         ]
         self.report_texts(items, lesson.warnings)
         self.report_raw(

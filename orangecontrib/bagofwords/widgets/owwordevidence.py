@@ -12,13 +12,18 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.evidence import Answer, Explainer, Predictions
 from orangecontrib.bagofwords.bridge.learner import TextLearner
-from orangecontrib.bagofwords.widgets.background import BackgroundWidget
-from orangecontrib.bagofwords.widgets.controls import Choice, Tabs, bind
-from orangecontrib.bagofwords.widgets.evidence_view import EvidenceView
-from orangecontrib.bagofwords.widgets.layouts import row, split
-from orangecontrib.bagofwords.widgets.tables import Column, TableModel, TableView
+from orangecontrib.bagofwords.runners.word_evidence.runner import (
+    Predictions,
+    WordEvidenceRequest,
+    WordEvidenceResult,
+    WordEvidenceRunner,
+)
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.controls import Choice, Tabs, bind
+from orangecontrib.bagofwords.widgets.common.layouts import row, split
+from orangecontrib.bagofwords.widgets.common.tables import Column, TableModel, TableView
+from orangecontrib.bagofwords.widgets.parts.evidence_view import EvidenceView
 
 DOCUMENTS, TYPING = range(2)
 
@@ -49,11 +54,13 @@ class OWWordEvidence(BackgroundWidget):
     in_favour = Setting(None, schema_only=True)
     against = Setting(None, schema_only=True)
 
+    nothing_shown = "Nothing is explained."
+
     def __init__(self) -> None:
         super().__init__()
         self.corpus: Table | None = None
         self.model: Model | None = None
-        self.explainer: Explainer | None = None
+        self.runner: WordEvidenceRunner | None = None
         self.listed: Predictions | None = None
         self.sent_rows: list[int] | None = None
 
@@ -64,10 +71,8 @@ class OWWordEvidence(BackgroundWidget):
         bind(self, "tab", self.tabs, self.ask)
         self.choices = {"in_favour": Choice({}), "against": Choice({})}
         self.view = EvidenceView()
-        choosing = row(
-            *(QLabel("Evidence for:"), self.choices["in_favour"]),
-            *(QLabel("against:"), self.choices["against"]),
-        )
+        in_favour, against = self.choices.values()
+        choosing = row(QLabel("Evidence for:"), in_favour, QLabel("against:"), against)
         choosing.addStretch()
         self.view.layout().insertLayout(0, choosing)
         self.mainArea.layout().addWidget(split(self.tabs, self.view, [3, 7], vertical=True))
@@ -93,7 +98,7 @@ class OWWordEvidence(BackgroundWidget):
         self.model = model
 
     def handleNewSignals(self) -> None:
-        self.explainer = None if self.model is None else Explainer(self.model, self.corpus)
+        self.runner = None if self.model is None else WordEvidenceRunner(self.model, self.corpus)
         self.sent_rows = None
         self.list_documents(None)
         classes = {name: name for name in self.class_names()}
@@ -123,28 +128,22 @@ class OWWordEvidence(BackgroundWidget):
         setattr(self, name, self.choices[name].read_value())
         self.ask()
 
-    def ask(self) -> None:
-        if self.explainer is None:
-            self.cancel()
-            self.on_failed("")
-            return
+    def work(self) -> Work | None:
         names = self.class_names()
         first, second = (
             names.index(n) if n in names else None for n in (self.in_favour, self.against)
         )
         typed = self.typed_text if self.tab == TYPING else None
-        self.run_in_background(
-            partial(self.explainer.answer, self.selection, typed, (first, second))
-        )
+        request = WordEvidenceRequest(self.selection, typed, (first, second))
+        return partial(self.runner.run, request) if self.runner else None
 
-    def on_result(self, result: Answer) -> None:
-        assert self.explainer is not None
-        self.show_messages(None, result.warnings)
+    def show_result(self, result: WordEvidenceResult, _before: WordEvidenceResult | None) -> None:
+        assert self.runner is not None
         if result.documents and result.documents is not self.listed:
             self.list_documents(result.documents)
             self.documents.select_rows(result.rows)
         if result.explanation:
-            self.view.explain(result.explanation, self.explainer.linear)
+            self.view.explain(result.explanation, self.runner.linear)
         else:
             first = "Connect some documents" if self.corpus is None else "Select a document"
             self.view.clear(f"{first}, or type a text.")
@@ -153,12 +152,9 @@ class OWWordEvidence(BackgroundWidget):
             self.Outputs.selected.send(result.selected)
         self.Outputs.evidence.send(result.evidence)
 
-    def on_failed(self, message: str) -> None:
-        self.show_messages(message)
-        self.view.clear(message or "Connect a model.")
+    def clear_result(self) -> None:
+        self.view.clear("Connect a model." if self.runner is None else "")
         self.sent_rows = None
-        self.Outputs.selected.send(None)
-        self.Outputs.evidence.send(None)
 
     def list_documents(self, documents: Predictions | None) -> None:
         self.listed = documents
@@ -180,8 +176,8 @@ class OWWordEvidence(BackgroundWidget):
         ]
         self.documents.model().set_columns(columns, len(rows))
 
-    def send_report(self) -> None:
-        if self.model is None or not self.view.legend.text():
+    def report_result(self, result: WordEvidenceResult) -> None:
+        if self.model is None or result.explanation is None:
             self.report_paragraph(self.view.verdict.text())
             return
         rows = self.sent_rows if self.tab == DOCUMENTS else None

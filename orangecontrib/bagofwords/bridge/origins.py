@@ -1,0 +1,127 @@
+"""The one account of where a table's term columns came from, checked against their values.
+
+Variables keep saying that they are a bag's columns after Randomize has shuffled their values, or
+Concatenate has left gaps in them. So each bag weighs the table's text again, to compare.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Table, Variable
+
+from orangecontrib.bagofwords.bridge.columns import FIXED, TableBag
+from orangecontrib.bagofwords.bridge.fast.conversion import rows_of
+from orangecontrib.bagofwords.bridge.sources import CountSource, TextSource
+from orangecontrib.bagofwords.bridge.tracing import BagColumns, plain_recipe, trace
+from orangecontrib.bagofwords.core.counts import Counts
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
+from orangecontrib.bagofwords.core.recipe import Recipe
+from orangecontrib.bagofwords.core.weights import Weighting
+from orangecontrib.bagofwords.tables.texts import text_variables
+from orangecontrib.bagofwords.tables.variables import is_term
+
+
+class Origin(Enum):
+    ABSENT = auto()
+    #: One bag's columns, untouched.
+    WHOLE = auto()
+    #: Some of one bag's columns.
+    PART = auto()
+    #: All or some of the columns that a Reference fixed. They must not be fitted again.
+    FIXED = auto()
+    SEVERAL = auto()
+    #: Not what any bag makes of the table's text.
+    CHANGED = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class TermColumns:
+    origin: Origin
+    variables: list[Variable]
+    values: sp.csr_matrix
+    #: The bags that the variables name.
+    named: list[BagColumns]
+    #: Those whose columns follow from the table's text, if perhaps rescaled; with its counts.
+    confirmed: dict[BagColumns, Counts]
+    #: Why they cannot be fitted again, if that is so: the rest of "The term columns…".
+    obstacle: str | None = None
+
+    @classmethod
+    def of(cls, table: Table, progress: Progress = no_progress) -> TermColumns:
+        variables = list(filter(is_term, table.domain.attributes))
+        if not variables:
+            return cls(Origin.ABSENT, [], sp.csr_matrix((len(table), 0)), [], {})
+        values, named = rows_of(variables, table), trace(variables, table)
+        confirmed, obstacles = {}, []
+        for part in named:
+            try:
+                confirmed[part] = _confirmed_counts(part, table, values, progress)
+            except BagError as error:
+                obstacles.append(str(error))
+        if sum(len(part.places) for part in named) < len(variables):
+            obstacles.append("do not all tell how they were made")
+        if any(part.is_rescaled for part in named):
+            obstacles.append("were rescaled after Bag of Words")
+        if obstacles:
+            return cls(Origin.CHANGED, variables, values, named, confirmed, obstacles[0])
+        if len(named) > 1:
+            obstacle = "come from several Bags of Words"
+            return cls(Origin.SEVERAL, variables, values, named, confirmed, obstacle)
+        if variables[0].attributes.get(FIXED):
+            origin = Origin.FIXED
+        else:
+            origin = Origin.PART if named[0].n_removed else Origin.WHOLE
+        return cls(origin, variables, values, named, confirmed)
+
+    @property
+    def only(self) -> BagColumns:
+        """The one bag, where there is no obstacle."""
+        (part,) = self.confirmed
+        return part
+
+    def refit(self, recipe: Recipe) -> tuple[TableBag, sp.csr_matrix]:
+        """The one bag, fitted on the table's own rows with a recipe that counts as its own does."""
+        bag = self.only.bag
+        return TableBag.fit(bag.source, recipe, self.confirmed[self.only], bag.memory)
+
+
+def own_bag(
+    table: Table, weighting: Weighting, progress: Progress
+) -> tuple[TableBag, sp.csr_matrix, Counts]:
+    """For a table without term columns: of its tokens if it has any, else of its text."""
+    if not text_variables(table):
+        raise BagError("The data has neither text nor the columns of a Bag of Words.")
+    source = TextSource.of(table)
+    recipe = plain_recipe(source, weighting)
+    counts = source.count(table, recipe.terms, progress)
+    return *TableBag.fit(source, recipe, counts), counts
+
+
+def _confirmed_counts(
+    part: BagColumns, table: Table, values: sp.csr_matrix, progress: Progress
+) -> Counts:
+    """Raises a BagError with the obstacle unless the part's values are what its bag gives."""
+    bag = part.bag
+    if isinstance(bag.source, CountSource) and not bag.fitted.recipe.weighting.is_count:
+        raise BagError("are already weighted, and the table of counts behind them is not here")
+    try:
+        counts = bag.counts(table, progress)
+    except BagError as error:
+        raise BagError(f"cannot be made again from the text ({str(error).rstrip('.')})") from error
+    expected = _columns(bag.fitted.apply(counts).matrix, part.columns)
+    found = _columns(values, part.places)
+    if part.is_rescaled:  # all that can be asked is that no term is where the text lacks it
+        expected, found = abs(found.sign()).multiply(expected.sign()), abs(found.sign())
+    # Other programs may keep only single precision.
+    if not (abs((found - expected).data) <= 1e-6 * max(expected.data.max(initial=0), 1)).all():
+        raise BagError("were changed after Bag of Words, and no longer follow the text")
+    return counts
+
+
+def _columns(matrix: sp.csr_matrix, wanted: np.ndarray) -> sp.csr_matrix:
+    return matrix if np.array_equal(wanted, np.arange(matrix.shape[1])) else matrix[:, wanted]

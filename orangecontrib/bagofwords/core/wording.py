@@ -1,0 +1,20 @@
+"""Numbers and lists as they stand in messages."""
+
+from collections.abc import Iterable, Sequence
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some_of(words: Sequence[str], most: int) -> str:
+    rest = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + rest
+
+
+def quoted(names: Iterable[str]) -> str:
+    return some_of([f"“{name}”" for name in names], 8)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}…"

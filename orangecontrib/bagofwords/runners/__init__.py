@@ -1,0 +1,1 @@
+"""The work behind each widget: its request, its runner and its result. It knows no Qt."""

@@ -1,0 +1,1 @@
+"""The work behind Bag of Words."""

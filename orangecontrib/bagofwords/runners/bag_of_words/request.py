@@ -1,0 +1,83 @@
+"""What the widget asks for, and which of its options cannot apply to its inputs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from Orange.data import Table
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.bridge.layout import Layout
+from orangecontrib.bagofwords.bridge.preprocessing import has_own_ngrams, is_tokenized
+from orangecontrib.bagofwords.bridge.sources import count_variables
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.runners.bag_of_words.options import OPTIONS, Lock
+from orangecontrib.bagofwords.tables.texts import text_variables
+
+
+@dataclass(frozen=True)
+class BagOfWordsRequest:
+    data: Table | None
+    #: Some or all of the widget's settings, by the names in OPTIONS.
+    options: Mapping[str, Any]
+    reference: Table | None = None
+    vocabulary: Table | None = None
+
+    def setting(self, name: str) -> Any:
+        return self.options.get(name, OPTIONS[name].default)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(**{field.name: self.setting(field.name) for field in fields(Layout)})
+
+    def has_inputs_of(self, other: "BagOfWordsRequest") -> bool:
+        inputs = ("data", "reference", "vocabulary")
+        return all(getattr(self, name) is getattr(other, name) for name in inputs)
+
+    def uses_counts(self) -> bool:
+        choice = self.setting("source")
+        if choice != "auto" or self.data is None:
+            return choice == "counts"
+        return not text_variables(self.data) and bool(count_variables(self.data))
+
+    def check_source(self) -> None:
+        """A table of counts often has a column of names, and a table of texts some numbers."""
+        data = self.data
+        if self.setting("source") != "auto" or isinstance(data, Corpus):
+            return
+        if (texts := text_variables(data)) and count_variables(data):
+            raise BagError(
+                f"This table has both text (“{texts[0].name}”) and numeric columns. "
+                "On the Words tab, choose which of them to take the terms from."
+            )
+
+    def locks(self) -> dict[str, Lock]:
+        """The options that cannot apply, each with the reason."""
+        data, uses_counts, has_vocabulary = (
+            self.data,
+            self.uses_counts(),
+            self.vocabulary is not None,
+        )
+        has_tokens = not uses_counts and is_tokenized(data)
+        has_ngrams = has_tokens and has_own_ngrams(data)
+        has_tags = has_tokens and getattr(data, "pos_tags", None) is not None
+        holds = {
+            Lock.REFERENCE: self.reference is not None,
+            Lock.COUNTS: uses_counts,
+            Lock.TOKENS: has_tokens,
+            Lock.NGRAMS: has_ngrams,
+            Lock.TAGS: has_tags,
+            Lock.VOCABULARY: has_vocabulary,
+            Lock.PHRASES: has_vocabulary and (has_tags or self.setting("analyzer") == "word"),
+            Lock.HASHING: bool(self.setting("n_features")),
+        }
+        firsts = {name: next(filter(holds.get, o.locks), None) for name, o in OPTIONS.items()}
+        return {name: lock for name, lock in firsts.items() if lock}
+
+    def recipe_options(self) -> dict[str, Any]:
+        """The options that apply, in the forms that a Recipe takes."""
+        locked = self.locks()
+        settings = {name: self.setting(name) for name in OPTIONS if name not in locked}
+        return {
+            n: OPTIONS[n].kind.parse(value) for n, value in settings.items() if value is not None
+        }

@@ -1,0 +1,222 @@
+"""Making the widget's outputs, and keeping what the next request can use again."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+from Orange.data import Table
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.analysis.term_figures import (
+    DOCUMENTS,
+    MEAN,
+    TERM,
+    TOTAL,
+    TermFigures,
+    column_means,
+)
+from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of, check_unweighted
+from orangecontrib.bagofwords.bridge.corpus import BagCorpus
+from orangecontrib.bagofwords.bridge.memory import CountMemory
+from orangecontrib.bagofwords.bridge.refit import RefitBag
+from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSource
+from orangecontrib.bagofwords.core.bag import Vectors
+from orangecontrib.bagofwords.core.counts import BatchCounter, Counts
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
+from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
+from orangecontrib.bagofwords.core.sequences import strings
+from orangecontrib.bagofwords.core.stages import StageCache
+from orangecontrib.bagofwords.core.terms import Document, TermRules
+from orangecontrib.bagofwords.core.vocabulary import Listed
+from orangecontrib.bagofwords.runners.bag_of_words.options import MOST_COLUMNS
+from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
+from orangecontrib.bagofwords.tables.results import make_table
+from orangecontrib.bagofwords.tables.word_lists import STEPS_DIGEST, WordList
+
+#: Orange needs 8 bytes for each.
+MOST_DENSE_CELLS = 50_000_000
+DF_WEIGHT = "DF weight"
+
+
+@dataclass(frozen=True)
+class BagOfWordsResult:
+    request: BagOfWordsRequest
+    bag: TableBag
+    vectors: Vectors
+    #: A row for each column of the bag, then one for each excluded term, without weights.
+    figures: TermFigures
+    terms: Table
+    #: None if it would be too large, which `refusal` then explains.
+    corpus: BagCorpus | None
+    refusal: str | None
+    word_list: WordList | None
+    #: With a Vocabulary or a Reference: the share of the running words that it does not hold.
+    share_outside: float | None
+
+    def preprocessor(self) -> RefitBag | None:
+        if self.corpus is None:
+            return None
+        return RefitBag(self.bag, self.request.layout, is_fixed=self.request.reference is not None)
+
+    @property
+    def can_exclude(self) -> bool:
+        return self.request.reference is None and not self.bag.fitted.recipe.columns.n_features
+
+
+class BagOfWordsRunner:
+    """Serves the requests about one table, from one thread at a time."""
+
+    def __init__(self, data: Table) -> None:
+        self.data = data
+        self._cache = StageCache()
+
+    def run(self, request: BagOfWordsRequest, progress: Progress = no_progress) -> BagOfWordsResult:
+        word_list, counting = None, part_of(progress, 0, 0.6)
+        excluded: tuple[str, ...] = ()
+        if request.reference is not None:
+            bag = _bag_of_reference(request.reference)
+            counts = self._count(bag.source, bag.fitted.recipe.terms, counting)
+            vectors = bag.fitted.apply(counts)
+        else:
+            if request.vocabulary is not None:
+                word_list = WordList.of(request.vocabulary)
+            source = self._source(request)
+            recipe = self._recipe(request, source, word_list)
+            counts = self._count(source, recipe.terms, counting)
+            vectors, excluded = Vectors.fit(recipe, counts), recipe.columns.exclude
+            bag = TableBag(source, vectors.bag, CountMemory.of(self.data, source, counts))
+        progress(0.65)
+        figures = _figures(vectors, counts, excluded)
+        progress(0.7)
+        is_given = word_list is not None or request.reference is not None
+        outside = bag.fitted.share_outside(counts) if is_given else None
+        refusal = _refusal(vectors.matrix.shape, request.layout.dense)
+        corpus = None if refusal else self._corpus(request, bag, vectors, part_of(progress, 0.7, 1))
+        progress(1)
+        terms = make_table("Terms", figures.columns(vectors.matrix.shape[1]), words=TERM)
+        if digest := self._steps_digest(bag.source):
+            terms.domain[TERM].attributes[STEPS_DIGEST] = digest
+        return BagOfWordsResult(
+            request,
+            bag,
+            vectors,
+            figures,
+            terms=terms,
+            corpus=corpus,
+            refusal=refusal,
+            word_list=word_list,
+            share_outside=outside,
+        )
+
+    def _source(self, request: BagOfWordsRequest) -> Source:
+        request.check_source()
+        if not request.uses_counts():
+            return self._cache.get("source", "text", lambda: TextSource.of(self.data))
+        check_unweighted(self.data)
+        return self._cache.get("source", "counts", lambda: CountSource.of(self.data))
+
+    def _recipe(
+        self, request: BagOfWordsRequest, source: Source, word_list: WordList | None
+    ) -> Recipe:
+        options = request.recipe_options()
+        if word_list:
+            options["vocabulary"] = word_list.entries
+        if isinstance(source, TextSource):
+            options.setdefault("ngram_range", source.preprocessing.ngram_range)
+            options["tagged"] = source.preprocessing.tagged
+
+        def prepare(entries: list[str]) -> list[Document]:
+            if isinstance(source, CountSource):
+                return [[entry.strip()] for entry in entries]
+            steps = source.preprocessing
+            tokens = self._tokens(source) if steps.makes_tokens else ()
+            return steps.entries(entries, tokens)
+
+        recipe = Recipe.from_options(options)
+        digest = self._steps_digest(source)
+        are_terms = bool(word_list and digest and word_list.steps_digest == digest)
+        key = source, recipe.terms, recipe.columns.vocabulary, are_terms
+        resolved = self._cache.get(
+            "word lists", key, lambda: recipe.resolved(prepare, as_tokens if are_terms else prepare)
+        )
+        columns = replace(recipe.columns, vocabulary=resolved.columns.vocabulary)
+        return replace(resolved, columns=columns, weighting=recipe.weighting)
+
+    def _steps_digest(self, source: Source) -> str | None:
+        if isinstance(source, TextSource) and source.preprocessing.makes_tokens:
+            return self._cache.get("digest", source, source.preprocessing.spelling_digest)
+        return None
+
+    def documents(self, source: TextSource, progress: Progress = no_progress) -> list[Document]:
+        return self._cache.get("documents", source, lambda: source.documents(self.data, progress))
+
+    def _tokens(self, source: TextSource) -> set[str]:
+        return self._cache.get("tokens", source, lambda: set(chain(*self.documents(source))))
+
+    def _count(self, source: Source, rules: TermRules, progress: Progress) -> Counts:
+        if isinstance(source, CountSource):
+            return self._cache.get("counts", source, lambda: source.count(self.data, rules))
+        documents = self.documents(source, part_of(progress, 0, 0.3))
+        counting = self._cache.get(
+            "counts", (source, rules), lambda: BatchCounter(documents, rules)
+        )
+        return counting.run(part_of(progress, 0.3, 1))
+
+    def _corpus(
+        self, request: BagOfWordsRequest, bag: TableBag, vectors: Vectors, progress: Progress
+    ) -> BagCorpus:
+        data = self.data
+        like = request.reference
+        corpus = request.layout.corpus(
+            data, bag, vectors.matrix, progress, like=like, is_fixed=like is not None
+        )
+        has_tokens = isinstance(data, Corpus) and data.has_tokens()
+        corpus.mark_as_bagged(
+            self._cache.get("types", None, data.count_unique_tokens) if has_tokens else None
+        )
+        return corpus
+
+
+def _figures(vectors: Vectors, counts: Counts, excluded: tuple[str, ...]) -> TermFigures:
+    terms = vectors.bag.vocabulary.names
+    figures = {
+        TOTAL: vectors.totals,
+        DOCUMENTS: vectors.documents,
+        DF_WEIGHT: vectors.bag.weights.term_weights,
+        MEAN: column_means(vectors.matrix),
+    }
+    if excluded:
+        left_out = Listed(strings(excluded)).project(counts)
+        terms = pa.concat_arrays([terms, left_out.terms])
+        more, unknown = (
+            {TOTAL: left_out.totals, DOCUMENTS: left_out.documents},
+            np.full(len(excluded), np.nan),
+        )
+        figures = {name: np.r_[values, more.get(name, unknown)] for name, values in figures.items()}
+    return TermFigures.of(terms, figures)
+
+
+def _bag_of_reference(reference: Table) -> TableBag:
+    bags = bags_of(reference.domain.attributes)
+    if len(bags) != 1:
+        found = "the term columns of several" if bags else "no term columns from one"
+        raise BagError(
+            f"The Reference must be the output of one Bag of Words of this add-on; it has {found}."
+        )
+    return bags[0]
+
+
+def _refusal(shape: tuple[int, int], dense: bool) -> str | None:
+    advice = "Prune the vocabulary, for example with Least documents or Top terms."
+    if shape[1] > MOST_COLUMNS:
+        return f"{shape[1]:,} terms are more than the {MOST_COLUMNS:,} a corpus can have. {advice}"
+    if dense and np.prod(shape, dtype=np.int64) > MOST_DENSE_CELLS:
+        return (
+            f"A dense table of {shape[0]:,} × {shape[1]:,} cells is more than the "
+            f"{MOST_DENSE_CELLS:,} allowed. {advice}"
+        )
+    return None

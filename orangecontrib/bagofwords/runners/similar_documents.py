@@ -1,0 +1,238 @@
+"""What Similar Documents shows: ranked pairs, neighbours, search results and shared terms."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Table
+from Orange.misc import DistMatrix
+from sklearn.preprocessing import normalize
+
+from orangecontrib.bagofwords.analysis.similarity import (
+    Clustering,
+    Pairs,
+    neighbours_and_pairs,
+    search,
+)
+from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
+from orangecontrib.bagofwords.core.counts import Counts
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, part_of
+from orangecontrib.bagofwords.core.sequences import strings
+from orangecontrib.bagofwords.core.stages import StageCache
+from orangecontrib.bagofwords.core.weights import Weighting, Weights
+from orangecontrib.bagofwords.tables.results import Columns, make_table
+from orangecontrib.bagofwords.tables.texts import read_texts, text_variables
+
+PAIRS, NEIGHBOURS, SEARCH = range(3)
+SCORINGS = {"cosine": "Cosine", "bm25": "BM25"}
+#: The map and Distances hold a number for every pair; pairs and neighbours compute one.
+MOST_MAPPED, MOST_PAIRED = 3000, 200_000
+MOST_PAIRS = 10_000
+
+
+@dataclass(frozen=True)
+class SimilarDocumentsRequest:
+    view: int
+    least_cosine: float
+    k: int
+    typed: str
+    scoring: str
+    #: Pairs of rows, the first a query's in a search. None is the top of the list.
+    chosen: tuple[tuple[int, int], ...] | None
+    queries: Table | None = None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A list of pairs, and the two sets of vectors whose dot products are its scores."""
+
+    pairs: Pairs
+    columns: Columns
+    table: Table
+    names: np.ndarray
+    firsts: sp.csr_matrix
+    seconds: sp.csr_matrix
+    score_name: str
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class SimilarDocumentsResult:
+    request: SimilarDocumentsRequest
+    matrix: TermMatrix
+    clustering: Clustering | None
+    distances: DistMatrix | None
+    #: In the clustering's order.
+    cosines: np.ndarray
+    #: Of two different documents. The diagonal is all ones, and would leave the other cells pale.
+    highest_cosine: float
+    ranking: Ranking
+    chosen: list[tuple[int, int]]
+    #: Where in the ranking they are.
+    chosen_rows: np.ndarray
+    #: Of the first chosen pair.
+    shared: Columns
+    shared_table: Table | None
+    documents: Table | None
+    warnings: list[str]
+
+
+class SimilarDocumentsRunner:
+    """Serves the requests about one corpus, from one thread at a time."""
+
+    def __init__(self, corpus: Table) -> None:
+        self.corpus, self._cache = corpus, StageCache()
+
+    def run(self, request: SimilarDocumentsRequest, progress: Progress) -> SimilarDocumentsResult:
+        start, cache = part_of(progress, 0, 0.1), self._cache
+        matrix = cache.get("matrix", None, lambda: TermMatrix.of(self.corpus, start))
+        unit = cache.get("unit", None, lambda: normalize(matrix.weights))
+        warnings, clustering, distances = list(matrix.warnings()), None, None
+        cosines, highest = np.empty((0, 0)), 0.0
+        if len(self.corpus) > MOST_MAPPED:
+            warnings.append(f"The map and Distances are left out above {MOST_MAPPED:,} documents.")
+        elif len(self.corpus) > 1:
+            mapping = part_of(progress, 0.1, 0.3)
+            clustering = cache.get("map", None, lambda: Clustering.of(unit, mapping))
+            distances = cache.get(
+                "distances", None, lambda: DistMatrix(clustering.distances, self.corpus)
+            )
+            cells = np.ix_(clustering.order, clustering.order)
+            cosines = cache.get("cosines", None, lambda: 1 - clustering.distances[cells])
+            highest = cache.get("highest", None, lambda: float(np.triu(cosines, 1).max()))
+        rest = part_of(progress, 0.3, 1)
+        if request.view == SEARCH:
+            texts = [request.typed] if request.typed.strip() else _texts_of(request.queries)
+            key: tuple[object, ...] = texts, request.k, request.scoring
+            ranking = cache.get(
+                "list", key, lambda: self._search(matrix, unit, texts, request, rest)
+            )
+        else:
+            key = request.view, request.k, request.least_cosine
+            ranking = cache.get(
+                "list", key, lambda: self._among_documents(matrix, unit, request, rest)
+            )
+
+        top = zip(ranking.pairs.first[:1].tolist(), ranking.pairs.second[:1].tolist(), strict=True)
+        limits = ranking.firsts.shape[0], len(self.corpus)
+        wanted = top if request.chosen is None else request.chosen
+        chosen = [pair for pair in wanted if np.less(pair, limits).all()]
+        shared = _shared_terms(ranking, matrix.terms, *chosen[0]) if chosen else {}
+        rows = np.unique([pair[1:] if request.view == SEARCH else pair for pair in chosen])
+        either_way = chosen + [pair[::-1] for pair in chosen if request.view == PAIRS]
+        codes = ranking.pairs.first * len(self.corpus) + ranking.pairs.second
+        listed = np.flatnonzero(np.isin(codes, [a * len(self.corpus) + b for a, b in either_way]))
+        return SimilarDocumentsResult(
+            request,
+            matrix,
+            clustering=clustering,
+            distances=distances,
+            cosines=cosines,
+            highest_cosine=highest,
+            ranking=ranking,
+            chosen=chosen,
+            chosen_rows=listed,
+            shared=shared,
+            shared_table=make_table("Shared Terms", shared, words="Term") if chosen else None,
+            documents=self.corpus[rows] if chosen else None,
+            warnings=warnings + ranking.notes,
+        )
+
+    def _among_documents(
+        self,
+        matrix: TermMatrix,
+        unit: sp.csr_matrix,
+        request: SimilarDocumentsRequest,
+        progress: Progress,
+    ) -> Ranking:
+        pairs, notes = Pairs.join([]), []
+        if not 2 <= len(self.corpus) <= MOST_PAIRED:
+            notes.append(f"Pairs need from 2 to {MOST_PAIRED:,} documents. Search still works.")
+        else:
+            neighbours, pairs = self._cache.get(
+                "pairs",
+                request.k,
+                lambda: neighbours_and_pairs(unit, request.k, MOST_PAIRS, progress),
+            )
+            pairs = neighbours if request.view == NEIGHBOURS else pairs
+        if request.view == PAIRS:
+            pairs = pairs.take(pairs.scores >= request.least_cosine - 1e-9)  # a copy's is 1 − ε
+            if request.least_cosine and len(pairs) == MOST_PAIRS:
+                notes.append(f"More pairs may be this close; the list stops at {MOST_PAIRS:,}.")
+        headings = ("Document", "Neighbour" if request.view == NEIGHBOURS else "Other document")
+        return _ranking(pairs, (*headings, "Cosine"), matrix.titles, matrix, (unit, unit), notes)
+
+    def _search(
+        self,
+        matrix: TermMatrix,
+        unit: sp.csr_matrix,
+        texts: list[str],
+        request: SimilarDocumentsRequest,
+        progress: Progress,
+    ) -> Ranking:
+        notes = []
+        queries, documents = sp.csr_matrix((0, unit.shape[1])), unit
+        if not matrix.reads_text:
+            notes.append(
+                "Search needs term columns that follow from the corpus's text, and these do not."
+            )
+        elif texts and request.scoring == "bm25":
+            counts = Counts(matrix.counts, strings([]))
+            documents = self._cache.get("bm25", None, lambda: _bm25(counts))
+            queries = matrix.counts_of(texts).astype(float)
+        elif texts:
+            queries = normalize(matrix.weights_of(texts))
+        if n_unknown := int((queries.getnnz(axis=1) == 0).sum()):
+            notes.append(f"Queries with no term that has a weight in this corpus: {n_unknown:,}.")
+        names = np.array([" ".join(text[:200].split()) for text in texts], object)
+        headings = "Query", "Document", SCORINGS[request.scoring]
+        pairs = search(queries, documents, request.k, progress)
+        return _ranking(pairs, headings, names, matrix, (queries, documents), notes)
+
+
+def _ranking(
+    pairs: Pairs,
+    headings: tuple[str, ...],
+    names: np.ndarray,
+    matrix: TermMatrix,
+    vectors: tuple[sp.csr_matrix, sp.csr_matrix],
+    notes: list[str],
+) -> Ranking:
+    values = names[pairs.first], matrix.titles[pairs.second], pairs.scores
+    columns = dict(zip(headings, values, strict=True))
+    return Ranking(
+        pairs,
+        columns,
+        table=make_table("Pairs", columns),
+        names=names,
+        firsts=vectors[0],
+        seconds=vectors[1],
+        score_name=headings[2],
+        notes=notes,
+    )
+
+
+def _bm25(counts: Counts) -> sp.csr_matrix:
+    return Weights.fit(Weighting("bm25", "bm25"), counts).apply(counts.matrix.tocsr())
+
+
+def _texts_of(queries: Table | None) -> list[str]:
+    if queries is None:
+        return []
+    if not (variables := text_variables(queries)):
+        raise BagError("The Queries table has no text.")
+    return read_texts(queries, variables)
+
+
+def _shared_terms(ranking: Ranking, terms: np.ndarray, first: int, second: int) -> Columns:
+    """Their products sum to the pair's score."""
+    one, other = ranking.firsts[first], ranking.seconds[second]
+    columns, i, j = np.intersect1d(one.indices, other.indices, return_indices=True)
+    products = one.data[i] * other.data[j]
+    order = np.argsort(-products, kind="stable")
+    values = terms[columns], one.data[i], other.data[j], products
+    headings = "Term", "In the first", "In the second", "Product"
+    return {heading: column[order] for heading, column in zip(headings, values, strict=True)}

@@ -1,0 +1,176 @@
+"""What Term Explorer shows about the terms of a corpus."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import Table
+from orangecontrib.text.widgets.utils.words import WORDS_COLUMN_NAME
+
+from orangecontrib.bagofwords.analysis.keyness import Keyness, false_discovery_rates
+from orangecontrib.bagofwords.analysis.term_figures import (
+    DOCUMENTS,
+    MEAN,
+    TOTAL,
+    TermFigures,
+    column_means,
+)
+from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress, stop_point
+from orangecontrib.bagofwords.core.sequences import is_in, strings
+from orangecontrib.bagofwords.core.stages import StageCache
+from orangecontrib.bagofwords.runners.term_explorer.contexts import Example, examples_of
+from orangecontrib.bagofwords.tables.results import Columns, make_table
+from orangecontrib.bagofwords.tables.texts import categorical_variables, read_column
+
+MEASURES = {
+    "log_likelihood": "Log-likelihood",
+    "chi_squared": "Chi-squared",
+    "log_ratio": "Log ratio",
+}
+MOST_HEATMAP_DOCUMENTS, MOST_HEATMAP_TERMS = 2000, 10_000
+
+
+@dataclass(frozen=True)
+class TermExplorerRequest:
+    n_heatmap_terms: int
+    #: The name of a categorical variable and one of its values.
+    group: tuple[str, str] | None
+    measure: str
+    most_fdr: float
+    selected: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    documents: np.ndarray
+    terms: np.ndarray
+    is_present: np.ndarray
+
+
+@dataclass(frozen=True)
+class Distinctive:
+    #: For every term; and the numbers of those under the FDR, from most typical to least.
+    columns: Columns
+    ranked: np.ndarray
+    #: The chosen measure, negative where the group uses the term less than the rest.
+    strength: np.ndarray
+
+
+@dataclass(frozen=True)
+class TermExplorerResult:
+    request: TermExplorerRequest
+    matrix: TermMatrix
+    figures: TermFigures
+    heatmap: Heatmap
+    distinctive: Distinctive | None
+    terms: Table
+    selected: np.ndarray
+    examples: list[Example]
+    words: Table | None
+    documents: Table | None
+    warnings: list[str]
+
+
+class TermExplorerRunner:
+    """Serves the requests about one corpus, from one thread at a time."""
+
+    def __init__(self, corpus: Table) -> None:
+        self.corpus, self._cache = corpus, StageCache()
+
+    def run(self, request: TermExplorerRequest, progress: Progress) -> TermExplorerResult:
+        matrix = self._cache.get("matrix", None, lambda: TermMatrix.of(self.corpus, progress))
+        warnings = list(matrix.warnings())
+        if (counts := matrix.counts) is None:
+            counts = self._cache.get(
+                "presence", None, lambda: (matrix.weights != 0).astype(int).tocsc()
+            )
+            warnings.append(
+                "The term columns cannot be traced to the text, so a term counts once in each "
+                "document that has it."
+            )
+        figures = self._cache.get("figures", None, lambda: _figures(matrix, counts))
+        n_terms = request.n_heatmap_terms
+        heatmap = self._cache.get(
+            "heatmap", n_terms, lambda: _heatmap(matrix, counts, figures, n_terms)
+        )
+        asked, distinctive = (request.group, request.measure, request.most_fdr), None
+        try:
+            distinctive = self._cache.get(
+                "keyness", asked, lambda: self._distinctive(counts, request)
+            )
+        except BagError as error:
+            warnings.append(str(error))
+        columns = {**figures.columns(), **(distinctive.columns if distinctive else {})}
+        terms = self._cache.get("terms", asked, lambda: make_table("Terms", columns, words="Term"))
+        progress(0.9)
+        selected = np.flatnonzero(is_in(figures.terms, request.selected))
+        words, documents, examples = None, None, []
+        if len(selected):
+            listed = {WORDS_COLUMN_NAME: matrix.terms[selected]}
+            words = make_table("Words", listed, words=WORDS_COLUMN_NAME)
+            rows = np.flatnonzero(counts[:, selected].getnnz(axis=1))
+            documents = self.corpus[rows] if len(rows) else None
+            examples = examples_of(matrix, counts, selected)
+        return TermExplorerResult(
+            request,
+            matrix,
+            figures=figures,
+            heatmap=heatmap,
+            distinctive=distinctive,
+            terms=terms,
+            selected=selected,
+            examples=examples,
+            words=words,
+            documents=documents,
+            warnings=warnings,
+        )
+
+    def _distinctive(
+        self, counts: sp.csc_matrix, request: TermExplorerRequest
+    ) -> Distinctive | None:
+        if request.group is None:
+            return None
+        by_name = {variable.name: variable for variable in categorical_variables(self.corpus)}
+        labels = np.array(read_column(self.corpus, by_name[request.group[0]]), object)
+        is_inside = labels == request.group[1]
+        inside, outside = is_inside * 1 @ counts, (~is_inside & (labels != "")) * 1 @ counts
+        keyness = Keyness.of(inside, outside)
+        stop_point()
+        test = keyness.chi_squared if request.measure == "chi_squared" else keyness.log_likelihood
+        rates = false_discovery_rates(test, inside + outside > 0)
+        measures = {label: getattr(keyness, name) for name, label in MEASURES.items()}
+        strength = abs(measures[MEASURES[request.measure]]) * keyness.direction
+        stop_point()
+        ranked = np.argsort(-strength, kind="stable")
+        columns = {"In group": inside, "In the rest": outside, **measures, "FDR": rates}
+        return Distinctive(columns, ranked[rates[ranked] <= request.most_fdr], strength)
+
+
+def _figures(matrix: TermMatrix, counts: sp.csc_matrix) -> TermFigures:
+    figures = {
+        TOTAL: np.ones(counts.shape[0]) @ counts,
+        DOCUMENTS: np.diff(counts.indptr),
+        MEAN: column_means(matrix.weights),
+    }
+    return TermFigures.of(strings(matrix.terms), figures)
+
+
+def _heatmap(
+    matrix: TermMatrix, counts: sp.csc_matrix, figures: TermFigures, n_terms: int
+) -> Heatmap:
+    """Documents by class, and the weightiest terms by where their documents are: blocks show."""
+    corpus = matrix.corpus
+    documents = np.arange(len(corpus))
+    if corpus.domain.has_discrete_class:
+        documents = np.argsort(corpus.Y, kind="stable")
+    documents = documents[:: -(-len(documents) // MOST_HEATMAP_DOCUMENTS)]
+    terms = figures.orders[MEAN][:n_terms]
+    is_present = counts[:, terms][documents].astype(bool).toarray()
+    rows, columns = np.nonzero(is_present)
+    places = np.bincount(columns, rows, len(terms)) / np.maximum(is_present.sum(axis=0), 1)
+    order = np.argsort(places, kind="stable")
+    return Heatmap(documents, terms[order], is_present[:, order])

@@ -1,0 +1,1 @@
+"""Reading and making Orange's tables. It knows no bag."""

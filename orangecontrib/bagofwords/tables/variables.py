@@ -1,0 +1,36 @@
+"""What a variable is, and what it is computed from."""
+
+from typing import Any
+
+import scipy.sparse as sp
+from Orange.data import Domain, Table, Variable
+from Orange.preprocess.impute import ReplaceUnknowns
+from Orange.preprocess.transformation import Identity, Transformation
+
+
+def is_term(variable: Variable) -> bool:
+    """Whether a Bag of Words, ours or Orange3-Text's, made this column."""
+    return bool(variable.attributes.get("bow-feature"))
+
+
+def computation_of(variable: Variable) -> tuple[Any, bool]:
+    """The computation behind all of a variable's transformations, and if one changes its values."""
+    value, is_rescaled = variable.compute_value, False
+    while isinstance(value, Transformation):
+        is_rescaled |= not isinstance(value, Identity | ReplaceUnknowns)
+        value = value.variable.compute_value
+    return value, is_rescaled
+
+
+def without_terms(table: Table) -> Table:
+    """A plain, dense table with the same rows and all other columns."""
+    domain = table.domain
+    others = [i for i, variable in enumerate(domain.attributes) if not is_term(variable)]
+    values = table.X[:, others]
+    return Table.from_numpy(
+        Domain([domain.attributes[i] for i in others], domain.class_vars, domain.metas),
+        values.toarray() if sp.issparse(values) else values,
+        table.Y.copy(),
+        table.metas.copy(),
+        ids=table.ids,
+    )
