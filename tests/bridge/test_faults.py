@@ -157,8 +157,10 @@ def test_an_instance_and_a_single_column_convert():
 def test_new_data_is_read_from_the_column_that_was_fitted_on(prepare):
     trained = bag(prepare(make_corpus(["cat", "dog"])))
     assert applied(trained, prepare(two_texts(["cat"], ["dog"], active=[1]))) == [{"cat": 1}]
-    with pytest.raises(BagError, match="no column “Text”"):
-        make_corpus(["cat"], text_name="Body").transform(trained.domain)
+    assert applied(trained, make_corpus(["cat"], text_name="Body")) == [{"cat": 1}]
+    two = make_table(["cat"], text_name="Body").add_column(StringVariable("Title"), ["dog"])
+    with pytest.raises(BagError, match=r"no column “Text”.*right one of “Body”, “Title”"):
+        two.transform(trained.domain)
 
 
 def test_a_text_column_that_was_renamed_upstream_is_found_by_either_name():
@@ -286,8 +288,8 @@ def test_text_in_a_categorical_column():
     answer = DiscreteVariable("Answer", ("very good", "bad"))
     table = np.array([[0], [1], [np.nan]])
     out = bag(Corpus.from_numpy(Domain([answer]), table, text_features=[answer]))
-    assert names(out) == ["Answer", "bad", "good", "very"]
-    assert_array_equal(dense(out.X), [[0, 0, 1, 1], [1, 1, 0, 0], [np.nan, 0, 0, 0]])
+    assert names(out) == ["bad", "good", "very"]
+    assert_array_equal(dense(out.X), [[0, 1, 1], [1, 0, 0], [0, 0, 0]])
     assert out[1:].copy().documents[0] == "bad"
     new = Table.from_list(Domain([DiscreteVariable("Text", ["a cat"])]), [["a cat"]])
     assert applied(bag(make_corpus()), new) == [{"a": 1, "cat": 1}]

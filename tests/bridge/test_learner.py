@@ -107,8 +107,8 @@ def test_a_model_takes_any_table_with_the_text_and_survives_saving(method):
     value, probabilities = model(trained[3], model.ValueProbs)
     assert (value, probabilities.tolist()) == (1, model(trained, model.Probs)[3].tolist())
     assert len(model(make_table([]))) == 0
-    with pytest.raises(BagError, match="no column “Text”"):
-        model(make_table(new, text_name="Body"))
+    with pytest.warns(UserWarning, match="“Body” was read in place of “Text”"):
+        assert model(make_table(new, text_name="Body")).tolist() == [0, 1]
 
 
 @pytest.mark.parametrize("options", [{}, {"n_features": 4096}])
@@ -149,13 +149,13 @@ def test_columns_that_were_removed_stay_removed():
     assert_allclose(model.features.matrix(make_table()).toarray(), few.X.toarray()[:, ::-1])
 
 
-def test_a_removed_word_stays_out_of_every_fold_and_is_warned_of():
+def test_a_removed_word_stays_out_of_every_fold():
     result = build(make_corpus(), max_features=5)
     without = result.corpus[:, [*(n for n in names(result.corpus) if n != "cat"), "Kind", "Text"]]
     expected = [name for name in names(bag(make_corpus(PETS[:3]), max_features=5)) if name != "cat"]
     model = TextLearner()(without[:3])
     assert names(result.preprocessor()(without[:3])) == model.features.names.tolist() == expected
-    assert any("too optimistic" in warning for warning in model.warnings())
+    assert len(model(without[3:])) == 1
 
 
 @pytest.mark.parametrize("df", ["none", "idf"])
@@ -175,10 +175,11 @@ def test_a_table_of_plain_counts_gets_the_models_weighting():
 
 def test_a_feature_counts_whatever_type_it_was_loaded_as():
     corpus = make_corpus(["same"] * 6).add_column(ContinuousVariable("Stars"), [1, 1, 2, 4, 5, 5])
-    model = TextLearner()(bag(corpus))
+    model = TextLearner(other_columns=["Stars"])(bag(corpus))
     new = make_table(["same"] * 2).add_column(DiscreteVariable("Stars", ["5", "1"]), [0, 1])
     assert model(new).tolist() == [1, 0]
-    assert model(make_table(["zebra"]), model.Probs).tolist() == [[0.5, 0.5]]
+    unrated = make_table(["zebra"]).add_column(ContinuousVariable("Stars"), [np.nan])
+    assert model(unrated, model.Probs).tolist() == [[0.5, 0.5]]
     with pytest.raises(BagError, match="“Stars” was a number in training, but is “many”"):
         model(make_table(["same"]).add_column(StringVariable("Stars"), ["many"]))
 
@@ -216,11 +217,12 @@ def test_ordinary_features_are_used_beside_the_terms(method):
         ContinuousVariable("Size"), [-900, -800, np.nan, -700, 50, 60, 70, 80]
     )
     corpus = corpus.add_column(DiscreteVariable("Shop", "abc"), [0, 0, 1, 0, 2, 2, 2, np.nan])
-    model = TextLearner(method)(bag(corpus))
+    model = TextLearner(method, other_columns=["Size", "Shop"])(bag(corpus))
     assert model.features.names.tolist() == ["same", "words", "Size", "Shop=a", "Shop=b", "Shop=c"]
     assert model(corpus).tolist() == [0] * 4 + [1] * 4
-    assert "2 terms, 2 other features" in described(model)["Trained on"]
-    assert np.isfinite(model(make_table(["same"]), model.Probs)).all()
+    assert described(model)["Other columns"] == "“Size”, “Shop”"
+    with pytest.raises(BagError, match="no column “Size”, which the model uses"):
+        model(make_table(["same"]))
 
 
 def test_documents_without_a_class_or_a_weight_are_left_out_and_counted():
@@ -296,3 +298,15 @@ def test_the_coefficients_give_the_probabilities():
     assert_allclose(model(make_table(["cat barks"]), model.Probs)[0], odds / odds.sum())
     assert names(table) == ["feline", "canine"]
     assert weights["cat"][0] > 0 > weights["cat"][1]
+
+
+def test_copies_of_texts_bring_no_confidence():
+    generator = np.random.RandomState(0)
+    texts = [" ".join(f"w{n}" for n in generator.randint(200, size=8)) for _ in range(160)]
+
+    def confidence(times):
+        model = TextLearner()(make_corpus(texts[:60] * times, [0, 1] * 30 * times))
+        return model(make_table(texts[60:]), model.Probs).max(axis=1).mean()
+
+    assert confidence(1) < 0.62  # the classes are noise
+    assert confidence(4) < 0.62

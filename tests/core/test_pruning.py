@@ -7,6 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
+from sklearn.metrics import mutual_info_score
 
 from orangecontrib.bagofwords import BagError, BagOfWords
 from orangecontrib.bagofwords.core.bag import Vectors
@@ -133,3 +134,16 @@ def test_hashing_is_scikit_learns(train, test, n_features, exclude):
 
 def test_hashed_columns_are_numbered_so_that_they_sort():
     assert terms(n_features=11)[::5] == ["#00", "#05", "#10"]
+
+
+@given(token_lists, st.integers(1, 5))
+def test_top_terms_by_class_have_the_most_mutual_information(documents, k):
+    documents = [*documents, ["ant"], ["bee"]]
+    classes = [*"xyz" * 4][: len(documents)]
+    terms = sorted({term for document in documents for term in document})
+    scores = {
+        t: mutual_info_score(classes, [t in document for document in documents]) for t in terms
+    }
+    chosen = BagOfWords(max_features=k, rank_by="class").fit(documents, classes)
+    found = sorted(scores[term] for term in chosen.get_feature_names_out())
+    assert found == pytest.approx(sorted(scores.values())[-k:])

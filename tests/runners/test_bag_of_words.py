@@ -237,12 +237,12 @@ class TestVocabulary:
         words = words.add_column(StringVariable("Terms"), ["dog", "dog"])
         assert names(bag(make_corpus(), vocabulary=words)) == ["mouse", "cat"]
 
-    def test_a_categorical_column_serves_and_its_heading_is_pointed_out(self):
+    def test_a_categorical_column_serves_and_its_first_word_is_not_lost_as_a_heading(self):
         column = DiscreteVariable("mouse", ("cat", "dog"))
         words = Table.from_list(Domain([column]), [["dog"], [None], ["cat"]])
         result = build(make_corpus(), vocabulary=words)
-        assert names(result.corpus) == ["dog", "cat"]
-        assert "“mouse” is taken as the heading" in next(description.warnings(result))
+        assert names(result.corpus) == ["mouse", "dog", "cat"]
+        assert "“mouse” is taken as the first entry" in next(description.warnings(result))
 
     @pytest.mark.parametrize(
         ("table", "message"),
@@ -304,11 +304,9 @@ class TestCounts:
         for data in (table, table.to_sparse()):
             assert dense(bag(data).X).tolist() == [[1, 2, 3], [0, 1, 5], [1, 1, 4]]
 
-    def test_with_a_column_of_names_the_user_must_choose(self):
+    def test_a_column_of_ids_is_the_text_only_on_request(self):
         table = count_table(self.COUNTS, with_names=True)
-        with pytest.raises(BagError, match=r"both text \(“Name”\) and numeric columns"):
-            build(table)
-        assert names(bag(table, source="counts", min_df=2)) == ["a", "c"]
+        assert names(bag(table, min_df=2)) == ["a", "c"]
         assert names(bag(table, source="text")) == ["a", "b", "c", "d0", "d1", "d2"]
 
     def test_a_bags_counts_can_be_weighted_later_and_still_follow_the_text(self):
@@ -333,4 +331,8 @@ def test_each_option_reaches_a_field_and_starts_at_its_default():
     recipe = Recipe.from_options(BagOfWordsRequest(None, {}).recipe_options())
     assert (recipe, BagOfWordsRequest(None, {}).layout) == (Recipe(), Layout())
     stages = recipe.terms, recipe.terms.words, recipe.columns, recipe.weighting, Layout()
-    assert OPTIONS.keys() - {name for stage in stages for name in vars(stage)} == {"source"}
+    assert OPTIONS.keys() - {name for stage in stages for name in vars(stage)} == {
+        "source",
+        "text_columns",
+        "one_of_each",
+    }

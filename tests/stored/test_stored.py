@@ -100,7 +100,9 @@ def results(folder):
         "corpus": corpus.X,
         "corpus on new documents": new.transform(corpus.domain).X,
         "transformer": load("transformer.pkl").transform(NEW),
-        "text classifier": load("text-classifier.pkcls")(new, 1),
+        "text classifier": load("text-classifier.pkcls")(
+            new.add_column(ContinuousVariable("Size"), [np.nan] * 3), 1
+        ),
         "naive bayes": load("naive-bayes.pkcls")(new, 1),
     }
     places, weighted, topics = load("projection.pkl"), load("counts.pkl"), load("topics.pkl")
@@ -151,7 +153,9 @@ def things_to_store():
         "topics.pkl": bag(make_corpus(), min_df=2).extend_attributes(np.ones((4, 1)), ["Topic 1"]),
         "corpus.pkl": corpus,
         "transformer.pkl": BagOfWords("bm25", "entropy", "pivoted", n_features=9).fit(NEW),
-        "text-classifier.pkcls": TextLearner()(bag(sized, stop_language="en")),
+        "text-classifier.pkcls": TextLearner(other_columns=["Size"])(
+            bag(sized, stop_language="en")
+        ),
         "naive-bayes.pkcls": NaiveBayesLearner()(bag(make_corpus(), analyzer="char_wb")),
     }
 

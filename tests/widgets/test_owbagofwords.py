@@ -44,6 +44,9 @@ ALL_OPTIONS = {
     "min_count": 3,
     "max_features": 7,
     "order": "frequency",
+    "text_columns": ["Text"],
+    "one_of_each": True,
+    "terms_only": True,
 }
 
 
@@ -73,7 +76,8 @@ class Base(base.BackgroundWidgetTest):
         return [model.index(row, column).data() for row in range(model.rowCount())]
 
     def disabled(self):
-        return {name for name, c in self.widget.options.controls.items() if not c.isEnabled()}
+        controls = self.widget.options.controls  # "Top by" waits for Top terms to be ticked
+        return {name for name, c in controls.items() if not c.isEnabled()} - {"rank_by"}
 
     def notes(self):
         return " ".join(label.text() for label in self.widget.options.findChildren(QLabel))
@@ -132,7 +136,7 @@ class TestOptions(Base):
             assert self.output(widget=restored).domain == self.output().domain
             model = pickle.loads(pickle.dumps(LogisticRegressionLearner()(self.output())))
             assert rows(make_table().transform(model.original_domain)) == rows(self.output())
-        assert {*ALL_OPTIONS, "n_features"} == self.widget.request().options.keys()
+        assert {*ALL_OPTIONS, "n_features", "rank_by"} == self.widget.request().options.keys()
 
     def test_a_new_widget_inherits_the_weights_but_no_pruning(self):
         self.set_options(tf="binary", min_df=2, exclude=["cat"], stop_language="en")

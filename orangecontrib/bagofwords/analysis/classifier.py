@@ -88,7 +88,8 @@ def train_classifier(
     balanced = replace(examples, weights=weights / weights.mean())
     # Full balancing asks for the probabilities of a world in which the classes are equally likely.
     judged = balanced if options.balancing == "full" else examples
-    folds = _inner_folds(examples.classes)
+    copies = np.arange(matrix.shape[0]) if examples.copies is None else examples.copies
+    folds = _inner_folds(examples.classes, copies)
     fits = count()
     expected_fits = n_classes * (1 + len(folds) * (1 if options.regularization else 4))
     train: Train = (from_counts and method.train_on_counts) or method.train
@@ -110,7 +111,8 @@ def train_classifier(
             coefficients, intercepts = fit(balanced.take(rest), value)
             scores.append(matrix[held_out] @ coefficients + intercepts)
         rows = np.concatenate(folds)
-        return _calibrate(np.vstack(scores), judged.classes[rows], judged.weights[rows])
+        n_texts = len(np.unique(copies[rows]))
+        return _calibrate(np.vstack(scores), judged.classes[rows], judged.weights[rows], n_texts)
 
     value = options.regularization or _best(method, lambda value: validate(value).loss)
     calibration = validate(value)
@@ -133,13 +135,22 @@ def _sample(examples: Examples) -> Examples:
     return examples.take(np.union1d(firsts, shuffled[: max(MOST_SEARCHED - len(firsts), 0)]))
 
 
-def _inner_folds(classes: np.ndarray) -> list[np.ndarray]:
-    """Stratified sets of rows to hold out. The only document of a class is in none."""
-    shuffled = np.random.RandomState(0).permutation(len(classes))
-    rows = shuffled[np.argsort(classes[shuffled], kind="stable")]
-    rows = rows[np.bincount(classes)[classes[rows]] > 1]
-    folds = [rows[start::_INNER_FOLDS] for start in range(min(_INNER_FOLDS, len(rows)))]
-    return folds[: -(-_ENOUGH_HELD_OUT // len(folds[0]))] if folds else []
+def _inner_folds(classes: np.ndarray, copies: np.ndarray) -> list[np.ndarray]:
+    """Stratified sets of rows to hold out. Copies go together, and no class is held out whole."""
+    _, firsts, texts = np.unique(copies, return_index=True, return_inverse=True)
+    labels = classes[firsts]
+    shuffled = np.random.RandomState(0).permutation(len(firsts))
+    order = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    order = order[np.bincount(labels)[labels[order]] > 1]
+    folds, sizes = [], np.bincount(classes)
+    for start in range(min(_INNER_FOLDS, len(order))):
+        is_out = np.isin(texts, order[start::_INNER_FOLDS])
+        # Copies can have several classes, so stratifying by the first does not ensure this.
+        emptied = np.flatnonzero(np.bincount(classes[is_out], minlength=len(sizes)) == sizes)
+        is_out &= ~np.isin(texts, texts[np.isin(classes, emptied)])
+        if is_out.any():
+            folds.append(np.flatnonzero(is_out))
+    return folds[: -(-_ENOUGH_HELD_OUT // len(np.unique(texts[folds[0]])))] if folds else []
 
 
 def _best(method: Method, loss: Callable[[float], float]) -> float:
@@ -164,15 +175,17 @@ class _Calibration:
     loss: float
 
 
-def _calibrate(scores: np.ndarray, classes: np.ndarray, weights: np.ndarray) -> _Calibration:
-    """Fits the held-out documents' classes, but distrusts what only a few of them say."""
-    n_documents, n_classes = scores.shape
+def _calibrate(
+    scores: np.ndarray, classes: np.ndarray, weights: np.ndarray, n_texts: int
+) -> _Calibration:
+    """Fits the held-out documents' classes, but distrusts what only a few different texts say."""
+    n_classes = scores.shape[1]
     scores = scores - scores.mean(axis=1, keepdims=True)
     # Documents that share no word with the rest all score about zero, which says nothing of scale.
     spread = max(scores.std(), 0.25)
-    weights = (weights / weights.mean())[:, None]
+    weights = (weights * n_texts / weights.sum())[:, None]
     # As in Platt scaling: a few documents that are all right must not give certainty.
-    doubt = n_classes / (n_classes - 1) / (n_documents + 2)
+    doubt = n_classes / (n_classes - 1) / (n_texts + 2)
     targets = (1 - doubt) * (classes[:, None] == np.arange(n_classes)) + doubt / n_classes
 
     def loss_and_gradient(parameters: np.ndarray) -> tuple[float, np.ndarray]:

@@ -30,13 +30,23 @@ class Examples:
     #: Numbered from 0, and each number occurs.
     classes: np.ndarray
     weights: np.ndarray
+    #: A number for each row, which copies of a text share. None if all differ.
+    copies: np.ndarray | None = None
 
     @property
     def n_classes(self) -> int:
         return int(self.classes.max()) + 1
 
     def take(self, rows: np.ndarray) -> Examples:
-        return Examples(self.matrix[rows], self.classes[rows], self.weights[rows])
+        copies = None if self.copies is None else self.copies[rows]
+        return Examples(self.matrix[rows], self.classes[rows], self.weights[rows], copies)
+
+
+def copies_among(matrix: sp.csr_matrix) -> np.ndarray:
+    """For each row, the first row that is equal to it. Empty rows are no copies of each other."""
+    sums = matrix @ np.random.RandomState(0).uniform(1, 2, matrix.shape[1])
+    _, firsts, numbers = np.unique(sums, return_index=True, return_inverse=True)
+    return np.where(np.diff(matrix.indptr) > 0, firsts[numbers], np.arange(len(sums)))
 
 
 #: Yields the weights and the intercept of each class in turn, which lets the caller cancel.

@@ -45,10 +45,15 @@ class TableBag:
 
     @classmethod
     def fit(
-        cls, source: Source, recipe: Recipe, counts: Counts, memory: CountMemory | None = None
+        cls,
+        source: Source,
+        recipe: Recipe,
+        counts: Counts,
+        memory: CountMemory | None = None,
+        classes: np.ndarray | None = None,
     ) -> tuple[TableBag, sp.csr_matrix]:
         """The bag of the documents that have these counts, and their values."""
-        vectors = Vectors.fit(recipe, counts)
+        vectors = Vectors.fit(recipe, counts, classes)
         if cause := vectors.why_all_zero():
             raise BagError(cause)
         return cls(source, vectors.bag, memory), vectors.matrix

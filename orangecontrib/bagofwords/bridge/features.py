@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import scipy.sparse as sp
@@ -17,6 +19,7 @@ from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.pruning import ColumnRules
 from orangecontrib.bagofwords.core.sequences import to_numpy
 from orangecontrib.bagofwords.core.weights import Weighting
+from orangecontrib.bagofwords.core.wording import quoted
 from orangecontrib.bagofwords.tables.texts import read_column
 from orangecontrib.bagofwords.tables.variables import is_term
 
@@ -52,6 +55,8 @@ class OtherFeatures:
             variable.name: type(variable) for variable in table.domain if not is_term(variable)
         }
         for column, variable in enumerate(self.originals):
+            if variable.name not in kinds and np.isnan(values[:, column]).all() and len(table):
+                raise BagError(f"The data has no column “{variable.name}”, which the model uses.")
             # File may load a column as numeric for training and as categorical for new data.
             if kinds.get(variable.name, type(variable)) is not type(variable):
                 labels = read_column(table, variable)
@@ -80,31 +85,41 @@ class Features:
     from_counts: bool
     #: Whether the data had no term columns.
     is_own_bag: bool = False
+    #: Whether most of the bag's columns had been removed, as Rank does.
+    were_selected: bool = False
     #: Without a bag: why there is none, as the rest of "The term columns…".
     obstacle: str | None = "cannot be fitted again"
 
     @classmethod
     def fit(
-        cls, table: Table, suited: Weighting, progress: Progress
+        cls,
+        table: Table,
+        suited: Weighting,
+        progress: Progress,
+        text_columns: Sequence[str] = (),
+        other_columns: Sequence[str] | None = (),
     ) -> tuple[Features, sp.csr_matrix]:
         found = TermColumns.of(table, progress)
         bag, columns, from_counts = None, None, False
         if found.origin is Origin.ABSENT:
-            (bag, matrix, _), from_counts = own_bag(table, suited, progress), True
+            (bag, matrix, _), from_counts = own_bag(table, suited, progress, text_columns), True
         elif not found.obstacle:
             from_counts = found.only.bag.fitted.recipe.weighting.is_count
-            bag, matrix = _refitted(found, suited if from_counts else None)
+            bag, matrix = _refitted(found, table, suited if from_counts else None)
             columns = found.only.left_in(bag)
-        texts = {variable.name for variable in bag.source.variables} if bag else ()
-        rest = [v for v in table.domain.attributes if not is_term(v) and v.name not in texts]
+        rest = _named_columns(table, other_columns, bag)
         others = OtherFeatures.fit(rest, table) if rest else None
-        if bag is None:
-            features = cls(
-                None, None, tuple(found.variables), others, False, obstacle=found.obstacle
-            )
-            return features, features.matrix(table)
-        features = cls(bag, columns, (), others, from_counts, found.origin is Origin.ABSENT)
-        return features, features._completed(matrix, table)
+        features = cls(
+            bag,
+            columns,
+            given=() if bag else tuple(found.variables),
+            others=others,
+            from_counts=from_counts,
+            is_own_bag=found.origin is Origin.ABSENT,
+            were_selected=found.were_selected,
+            obstacle=found.obstacle,
+        )
+        return features, features._completed(matrix, table) if bag else features.matrix(table)
 
     @property
     def names(self) -> np.ndarray:
@@ -139,7 +154,27 @@ class Features:
         return sp.hstack([terms, self.others.matrix(table, np.diff(terms.indptr) > 0)], "csr")
 
 
-def _refitted(found: TermColumns, suited: Weighting | None) -> tuple[TableBag, sp.csr_matrix]:
+def possible_columns(table: Table) -> list[Variable]:
+    """Those that a model could use beside the text: the features first."""
+    every = chain(table.domain.attributes, table.domain.metas)
+    return [variable for variable in every if variable.is_primitive() and not is_term(variable)]
+
+
+def _named_columns(
+    table: Table, names: Sequence[str] | None, bag: TableBag | None
+) -> list[Variable]:
+    if names is None:
+        texts = {variable.name for variable in bag.source.variables} if bag else ()
+        return [v for v in table.domain.attributes if not is_term(v) and v.name not in texts]
+    by_name = {variable.name: variable for variable in possible_columns(table)} if names else {}
+    if missing := [name for name in names if name not in by_name]:
+        raise BagError(f"The data has no numeric or categorical column {quoted(missing)}.")
+    return [by_name[name] for name in names]
+
+
+def _refitted(
+    found: TermColumns, table: Table, suited: Weighting | None
+) -> tuple[TableBag, sp.csr_matrix]:
     """With the suited weighting in place of its own, if there is one."""
     bag = found.only.bag
     recipe, rules = bag.fitted.recipe, bag.fitted.recipe.columns
@@ -150,7 +185,7 @@ def _refitted(found: TermColumns, suited: Weighting | None) -> tuple[TableBag, s
             rules = ColumnRules(vocabulary=tuple(bag.fitted.vocabulary.names.to_pylist()))
     elif rules.order == "appearance":  # remembered counts have lost that order
         rules = replace(rules, order="alphabetical")
-    return found.refit(replace(recipe, columns=rules, weighting=suited or recipe.weighting))
+    return found.refit(replace(recipe, columns=rules, weighting=suited or recipe.weighting), table)
 
 
 def _dense(variables: tuple[Variable, ...], table: Table) -> np.ndarray:

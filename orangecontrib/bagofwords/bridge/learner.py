@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,14 @@ from Orange.data import Domain, RowInstance, Table
 from Orange.data.util import get_unique_names
 
 from orangecontrib.bagofwords.analysis.classifier import Classifier, Options, train_classifier
-from orangecontrib.bagofwords.analysis.methods import METHODS, Examples
+from orangecontrib.bagofwords.analysis.methods import METHODS, Examples, copies_among
+from orangecontrib.bagofwords.bridge.fast.conversion import identical
 from orangecontrib.bagofwords.bridge.features import Features
+from orangecontrib.bagofwords.bridge.origins import SELECTED
+from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
-from orangecontrib.bagofwords.core.wording import counted, some_of
+from orangecontrib.bagofwords.core.wording import counted, quoted, some_of
 from orangecontrib.bagofwords.tables.results import make_table
 
 INTERCEPT = "(intercept)"
@@ -27,25 +31,37 @@ class TextLearner(Learner):
     method: "svm", "logistic", "multinomial_nb", "complement_nb" or "nb_svm".
     regularization: C or α; None chooses it by inner validation.
     balancing: "none", "some" or "full".
+    text_columns: for data without term columns, the names of its text; by default the wordiest.
+    other_columns: the names of the columns to use beside the text; None is every feature.
     """
 
     supports_weights = True
 
     def __init__(
-        self, method: str = "svm", regularization: float | None = None, balancing: str = "some"
+        self,
+        method: str = "svm",
+        regularization: float | None = None,
+        balancing: str = "some",
+        *,
+        text_columns: Sequence[str] = (),
+        other_columns: Sequence[str] | None = (),
     ) -> None:
         super().__init__()
         self.method, self.regularization, self.balancing = method, regularization, balancing
+        self.text_columns, self.other_columns = text_columns, other_columns
         self.name = "Text Classifier"
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
         if len(domain.class_vars) != 1:
             found = "several" if domain.class_vars else "none"
-            return f"The data needs one target variable, but has {found}. Use Select Columns."
+            return (
+                f"The data needs one target variable, but has {found}. "
+                "In File, set the Role of the column to predict to target."
+            )
         if not domain.has_discrete_class:
             return (
                 f"The target “{domain.class_var.name}” is numeric, and a classifier needs "
-                "categories. Use Discretize or Edit Domain."
+                "categories. In File, set its Type to categorical."
             )
         return None
 
@@ -65,10 +81,13 @@ class TextLearner(Learner):
             raise BagError(f"Training needs documents of two classes or more, but has {found}.")
         training = data if usable.all() else data[np.flatnonzero(usable)]
         suited = METHODS[options.method].weighting
-        features, matrix = Features.fit(training, suited, part_of(progress, 0, 0.1))
+        features, matrix = Features.fit(
+            training, suited, part_of(progress, 0, 0.1), self.text_columns, self.other_columns
+        )
         if options.method.endswith("_nb") and matrix.nnz and matrix.data.min() < 0:
             raise BagError("Naive Bayes cannot use the negative values in the term columns.")
-        examples = Examples(matrix, classes, weights[usable])
+        terms = matrix[:, : -features.n_others] if features.n_others else matrix
+        examples = Examples(matrix, classes, weights[usable], copies_among(terms))
         classifier = train_classifier(
             examples, options, features.from_counts, part_of(progress, 0.1, 1)
         )
@@ -110,7 +129,48 @@ class TextModel(Model):
         return data
 
     def predict_storage(self, data: Table) -> tuple[np.ndarray, np.ndarray]:
+        self._check_honest(data)
+        for note in self.notes_on(data):
+            self.on_note(note)
         return self.predict(self.features.matrix(data))
+
+    def on_note(self, note: str) -> None:
+        """The widget replaces this, to show it: Predictions has no place for a model's notes."""
+        warnings.warn(note, stacklevel=2)
+
+    def notes_on(self, table: Table) -> list[str]:
+        """What the user should know about how these documents are read."""
+        source = self.features.bag.source if self.features.bag else None
+        return list(source.notes_on(table)) if isinstance(source, TextSource) else []
+
+    def _check_honest(self, data: Table) -> None:
+        """Labelled rows with just the training rows' columns were there when those were chosen."""
+        training = getattr(self, "original_data", None)
+        if not (self.features.were_selected and isinstance(training, Table)):
+            return
+        is_alike = data.domain.class_var and identical(
+            data.domain.attributes, training.domain.attributes
+        )
+        if is_alike and not np.isin(data.ids[~np.isnan(data.Y)], training.ids).all():
+            raise BagError(SELECTED)
+
+    def learner(self) -> TextLearner:
+        """One that trains as this model was trained."""
+        features, options = self.features, self.options
+        texts = features.bag.source.variables if features.bag and features.is_own_bag else ()
+        others = features.others.originals if features.others else ()
+        learner = TextLearner(
+            options.method,
+            options.regularization,
+            options.balancing,
+            text_columns=[variable.name for variable in texts],
+            other_columns=[variable.name for variable in others],
+        )
+        learner.name = self.name
+        return learner
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "on_note"}
 
     def predict(self, matrix: Any) -> tuple[np.ndarray, np.ndarray]:
         """From the matrix that `features` makes."""
@@ -143,9 +203,12 @@ class TextModel(Model):
             f"{len(self.class_sizes)} classes",
             counted(n_terms, "term"),
         ]
-        if features.others:
-            sizes.append(counted(len(features.others.originals), "other feature"))
         yield "Trained on", ", ".join(sizes)
+        others = features.others.originals if features.others else ()
+        yield (
+            "Other columns",
+            quoted(variable.name for variable in others) or "none; the text alone",
+        )
         if features.bag is None:
             yield "Weights", "The term columns as they are"
         else:
@@ -165,13 +228,6 @@ class TextModel(Model):
         if single := [n for n, s in zip(self.class_names, self.class_sizes, strict=True) if s == 1]:
             names = some_of(single, 5)
             yield f"Probabilities cannot be checked for classes with one document: {names}."
-        if self.features.columns is not None:
-            yield (
-                "Some term columns were removed. If Rank or a score chose them by the classes, "
-                "that choice has seen the test folds, and Test and Score will be too optimistic."
-            )
-        if self.features.is_own_bag and self.features.others:
-            yield "The data has no term columns, so its text's words were added to its features."
         if self.features.bag is None:
             yield (
                 f"The term columns {self.features.obstacle}, so they are used as they are. "

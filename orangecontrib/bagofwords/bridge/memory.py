@@ -11,7 +11,6 @@ from orangecontrib.bagofwords.bridge.sources import Source, TextSource
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
 from orangecontrib.bagofwords.core.terms import TermRules
-from orangecontrib.bagofwords.tables.texts import read_texts
 
 
 class CountMemory:
@@ -24,7 +23,7 @@ class CountMemory:
     def of(cls, table: Table, source: Source, counts: Counts) -> CountMemory | None:
         """None unless the counts follow from the text alone."""
         if isinstance(source, TextSource) and source.preprocessing.repeatable:
-            return cls(read_texts(table, source.variables), counts)
+            return cls(source.texts(table), counts)
         return None
 
     @cached_property
@@ -51,6 +50,8 @@ def recall_or_count(
     progress: Progress = no_progress,
 ) -> Counts:
     """The memory, if there is one, must be of this source and these rules."""
-    counts = memory.recall(read_texts(table, source.variables)) if memory else None
+    counts = (
+        memory.recall(source.texts(table)) if memory and isinstance(source, TextSource) else None
+    )
     stop_point()
     return source.count(table, rules, progress) if counts is None else counts

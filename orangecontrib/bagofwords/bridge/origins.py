@@ -6,6 +6,7 @@ Concatenate has left gaps in them. So each bag weighs the table's text again, to
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -22,8 +23,14 @@ from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress
 from orangecontrib.bagofwords.core.recipe import Recipe
 from orangecontrib.bagofwords.core.weights import Weighting
-from orangecontrib.bagofwords.tables.texts import text_variables
-from orangecontrib.bagofwords.tables.variables import is_term
+from orangecontrib.bagofwords.tables.texts import text_variables, with_text
+from orangecontrib.bagofwords.tables.variables import classes_of, is_term
+
+SELECTED = (
+    "The term columns were chosen after Bag of Words, as by Rank, with the test documents in view, "
+    "so the scores would be too good. Choose them in Bag of Words instead: with Top terms by "
+    "association with the class, or with a Vocabulary."
+)
 
 
 class Origin(Enum):
@@ -84,17 +91,27 @@ class TermColumns:
         (part,) = self.confirmed
         return part
 
-    def refit(self, recipe: Recipe) -> tuple[TableBag, sp.csr_matrix]:
+    @property
+    def were_selected(self) -> bool:
+        """Whether so many columns were removed that the choice, if it saw the classes, matters."""
+        return any(
+            part.n_removed > min(len(part.columns) - 1, max(20, len(part.columns) / 9))
+            for part in self.named
+        )
+
+    def refit(self, recipe: Recipe, table: Table) -> tuple[TableBag, sp.csr_matrix]:
         """The one bag, fitted on the table's own rows with a recipe that counts as its own does."""
         bag = self.only.bag
-        return TableBag.fit(bag.source, recipe, self.confirmed[self.only], bag.memory)
+        return TableBag.fit(
+            bag.source, recipe, self.confirmed[self.only], bag.memory, classes_of(table)
+        )
 
 
 def own_bag(
-    table: Table, weighting: Weighting, progress: Progress
+    table: Table, weighting: Weighting, progress: Progress, text_columns: Sequence[str] = ()
 ) -> tuple[TableBag, sp.csr_matrix, Counts]:
     """For a table without term columns: of its tokens if it has any, else of its text."""
-    if not text_variables(table):
+    if not text_variables(table := with_text(table, text_columns)):
         raise BagError("The data has neither text nor the columns of a Bag of Words.")
     source = TextSource.of(table)
     recipe = plain_recipe(source, weighting)

@@ -10,9 +10,10 @@ from Orange.preprocess import Preprocess
 from orangecontrib.bagofwords.bridge.columns import TableBag, check_unweighted
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from orangecontrib.bagofwords.bridge.layout import Layout
-from orangecontrib.bagofwords.bridge.origins import Origin, TermColumns
+from orangecontrib.bagofwords.bridge.origins import SELECTED, Origin, TermColumns
 from orangecontrib.bagofwords.bridge.sources import CountSource
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.tables.variables import classes_of
 
 
 class RefitBag(Preprocess):
@@ -35,18 +36,26 @@ class RefitBag(Preprocess):
                 f"The term columns {found.obstacle}, so the Preprocessor of Bag of Words cannot "
                 "fit them again in each fold."
             )
+        if found.were_selected:
+            raise BagError(SELECTED)
         own, recipe = self.bag, self.bag.fitted.recipe
         is_own = bool(found.confirmed) and found.only.bag.fitted.recipe == recipe
         if self.is_fixed:  # by a Reference, which is the same for every fold
             bag, matrix = own, own.matrix(data)
         elif is_own and found.only.bag.source.identity() == own.source.identity():
-            bag, matrix = found.refit(recipe)
+            bag, matrix = found.refit(recipe, data)
         else:
             if isinstance(own.source, CountSource):
                 check_unweighted(data)
-            bag, matrix = TableBag.fit(own.source, recipe, own.counts(data), own.memory)
+            bag, matrix = TableBag.fit(
+                own.source, recipe, own.counts(data), own.memory, classes_of(data)
+            )
         columns = found.only.left_in(bag) if is_own else None
-        return self.layout.corpus(data, bag, matrix, columns=columns, is_fixed=self.is_fixed)
+        # After a bag, the features are those that it and the user have left.
+        aside = self.layout.to_set_aside(data, bag.source) if found.origin is Origin.ABSENT else []
+        return self.layout.corpus(
+            data, bag, matrix, columns=columns, is_fixed=self.is_fixed, set_aside=aside
+        )
 
     def __deepcopy__(self, _memo: Any) -> RefitBag:
         return self  # Test and Score copies its learners; this never changes, and is large

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,14 @@ from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.terms import Document, TermRules
-from orangecontrib.bagofwords.tables.texts import is_computed, read_texts, text_variables
+from orangecontrib.bagofwords.core.wording import quoted
+from orangecontrib.bagofwords.tables.roles import (
+    holds_numbers,
+    is_bookkeeping,
+    textual_columns,
+    wordy_columns,
+)
+from orangecontrib.bagofwords.tables.texts import is_computed, read_texts, text_variables, with_text
 from orangecontrib.bagofwords.tables.variables import is_term
 
 
@@ -23,32 +31,56 @@ from orangecontrib.bagofwords.tables.variables import is_term
 class TextSource:
     variables: tuple[Variable, ...]
     preprocessing: Preprocessing
+    #: The names of the table's other texts and categories, none of which can stand in for the text.
+    others: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, table: Table) -> TextSource:
+        if not text_variables(table := with_text(table)):
+            raise BagError("The data has no column of text.")
         # A categorical column's values are the documents, which a saved model must not hold.
         variables = tuple(
-            StringVariable(v.name) if v.is_discrete and v.compute_value is None else v
-            for v in text_variables(table)
+            StringVariable(v.name) if v.is_discrete and not is_computed(v) else v
+            for v in table.text_features
         )
-        if not variables:
-            raise BagError("The data has no text. Choose a text feature in the Corpus widget.")
-        return cls(variables, Preprocessing.of(table))
+        others = (*(v for _, v in textual_columns(table)), *table.domain.class_vars)
+        names = tuple(v.name for v in others if v not in table.text_features)
+        return cls(variables, Preprocessing.of(table), names)
+
+    def columns_in(self, table: Table) -> tuple[Variable, ...]:
+        """Its own columns or, if the table lacks them, the only one that could be the text."""
+        try:
+            read_texts(table, self.variables)
+        except BagError as error:
+            known = {*self.others, *(variable.name for variable in self.variables)}
+            candidates = [v for v in wordy_columns(table) if v.name not in known]
+            # Beside a real text, a column of one-word categories is none.
+            candidates = [v for v in candidates if _has_phrases(v)] or candidates
+            if len(candidates) == len(self.variables) == 1:
+                return (candidates[0],)
+            if len(self.variables) == 1 and candidates:
+                names = quoted(variable.name for variable in candidates)
+                raise BagError(f"{error} Give that name to the right one of {names}.") from None
+            raise
+        return self.variables
+
+    def texts(self, table: Table) -> list[str]:
+        try:
+            return read_texts(table, self.variables)
+        except BagError:
+            return read_texts(table, self.columns_in(table))
+
+    def notes_on(self, table: Table) -> Iterator[str]:
+        if (columns := self.columns_in(table)) is not self.variables:
+            yield f"“{columns[0].name}” was read in place of “{self.variables[0].name}”."
 
     def documents(self, table: Table, progress: Progress = no_progress) -> list[Document]:
-        texts = read_texts(table, self.variables)
+        texts = self.texts(table)
         active = table.text_features if isinstance(table, Corpus) else []
         is_active = [v.name for v in active] == [v.name for v in self.variables]
         if is_active and all(v in active for v in filter(is_computed, self.variables)):
             return self.preprocessing.documents(table, texts, progress)
         return self.preprocessing.apply(texts, progress)
-
-    def is_in(self, table: Table) -> bool:
-        try:
-            read_texts(table, self.variables)
-        except BagError:
-            return False
-        return True
 
     def count(self, table: Table, rules: TermRules, progress: Progress = no_progress) -> Counts:
         documents = self.documents(table, part_of(progress, 0, 0.5))
@@ -85,7 +117,7 @@ class CountSource:
             table = Table.from_table(Domain(self.variables), table)
         names = {variable.name for variable in self.variables}
         features = enumerate(table.domain.attributes)
-        found = {index: v for index, v in features if v.name in names and _holds_numbers(v)}
+        found = {index: v for index, v in features if v.name in names and holds_numbers(v)}
         if not found:
             raise BagError(
                 f"The data has none of the columns of counts, such as “{first.name}”, "
@@ -114,17 +146,18 @@ class CountSource:
 Source = TextSource | CountSource
 
 
+def _has_phrases(variable: Variable) -> bool:
+    return variable.is_string or any(" " in value for value in variable.values)
+
+
 def count_variables(table: Table) -> list[Variable]:
-    """The columns of an earlier bag of words if there are any, else all numeric features."""
-    numeric = list(filter(_holds_numbers, table.domain.attributes))
-    return list(filter(is_term, numeric)) or numeric
-
-
-def _holds_numbers(variable: Variable) -> bool:
-    # File loads a column of only 0 and 1, or only 1 and 2, as categorical.
-    if variable.is_discrete:
-        return all(value.removesuffix(".0").isdecimal() for value in variable.values)
-    return not variable.is_time
+    """The columns of an earlier bag of words if there are any, else the numeric features."""
+    numeric = [(i, v) for i, v in enumerate(table.domain.attributes) if holds_numbers(v)]
+    if terms := [variable for _, variable in numeric if is_term(variable)]:
+        return terms
+    # Only the first and the last can be an id or what a trailing comma leaves: "no" is a word too.
+    ends = [i for i, _ in numeric[:1] + numeric[-1:] if is_bookkeeping(table, i)]
+    return [variable for i, variable in numeric if i not in ends]
 
 
 def _numbers(table: Table, features: dict[int, Variable]) -> sp.csc_matrix:

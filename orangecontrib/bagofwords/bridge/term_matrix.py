@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -12,6 +12,7 @@ import numpy as np
 import scipy.sparse as sp
 from Orange.data import Table, Variable
 
+from orangecontrib.bagofwords.bridge.columns import TableBag
 from orangecontrib.bagofwords.bridge.fast.conversion import rows_of
 from orangecontrib.bagofwords.bridge.origins import Origin, TermColumns, own_bag
 from orangecontrib.bagofwords.bridge.tracing import BagColumns
@@ -19,8 +20,8 @@ from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.sequences import to_numpy
 from orangecontrib.bagofwords.core.weights import TF_IDF
-from orangecontrib.bagofwords.core.wording import counted
-from orangecontrib.bagofwords.tables.texts import read_titles, text_variables
+from orangecontrib.bagofwords.core.wording import counted, quoted
+from orangecontrib.bagofwords.tables.texts import read_labels, text_variables
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +40,13 @@ class TermMatrix:
     note: str | None = None
 
     @classmethod
-    def of(cls, corpus: Table, progress: Progress) -> TermMatrix:
-        """Its term columns as they are, or else a bag that is made here."""
+    def of(cls, corpus: Table, progress: Progress, text_columns: Sequence[str] = ()) -> TermMatrix:
+        """Its term columns as they are, or else a bag that is made here, of the chosen text."""
         if not len(corpus):
             raise BagError("The corpus has no documents.")
         found = TermColumns.of(corpus, progress)
         if found.origin is Origin.ABSENT:
-            return cls._made_here(corpus, progress)
+            return cls._made_here(corpus, progress, text_columns)
         has_gaps = not np.isfinite(found.values.data).all()
         is_partly_traced = 0 < sum(len(part.places) for part in found.named) < len(found.variables)
         if (has_gaps or is_partly_traced) and text_variables(corpus):
@@ -57,8 +58,10 @@ class TermMatrix:
         return cls._given(corpus, found)
 
     @classmethod
-    def _made_here(cls, corpus: Table, progress: Progress) -> TermMatrix:
-        bag, weights, counts = own_bag(corpus, TF_IDF, progress)
+    def _made_here(
+        cls, corpus: Table, progress: Progress, text_columns: Sequence[str] = ()
+    ) -> TermMatrix:
+        bag, weights, counts = own_bag(corpus, TF_IDF, progress, text_columns)
         vocabulary = bag.fitted.vocabulary
         every = np.arange(len(vocabulary))
         return cls(
@@ -68,7 +71,7 @@ class TermMatrix:
             counts=vocabulary.project(counts).matrix,
             parts=[BagColumns(bag, every, every, len(every))],
             given=None,
-            origin=f"a bag of words made here ({TF_IDF.label()})",
+            origin=f"a bag of words of {_names(bag)} made here ({TF_IDF.label()})",
         )
 
     @classmethod
@@ -79,7 +82,9 @@ class TermMatrix:
         for part in found.named:  # a column's name may have had to give way to another's
             terms[part.places] = to_numpy(part.bag.fitted.vocabulary.names)[part.columns]
         if not found.obstacle:
-            origin += f" ({found.only.bag.fitted.recipe.weighting.label()})"
+            bag = found.only.bag
+            text = f" for {_names(bag)}" if found.only.has_text else ""
+            origin += f"{text} ({bag.fitted.recipe.weighting.label()})"
         if sum(len(part.places) for part in parts) == len(variables):
             each = (
                 p.placed(p.bag.fitted.vocabulary.project(c).matrix)
@@ -125,7 +130,8 @@ class TermMatrix:
 
     @cached_property
     def titles(self) -> np.ndarray:
-        return read_titles(self.corpus).astype(object)
+        names = [v.name for part in self.parts[:1] for v in part.bag.source.variables]
+        return read_labels(self.corpus, names)
 
     @cached_property
     def is_empty(self) -> np.ndarray:
@@ -156,3 +162,7 @@ class TermMatrix:
             yield self.note
         if n_empty := int(self.is_empty.sum()):
             yield f"No term has a weight in {counted(n_empty, 'document')}."
+
+
+def _names(bag: TableBag) -> str:
+    return quoted(variable.name for variable in bag.source.variables)

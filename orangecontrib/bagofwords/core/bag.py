@@ -102,9 +102,9 @@ class Vectors:
     removed: dict[str, int]
 
     @classmethod
-    def fit(cls, recipe: Recipe, counts: Counts) -> Vectors:
+    def fit(cls, recipe: Recipe, counts: Counts, classes: np.ndarray | None = None) -> Vectors:
         """Fit a resolved recipe on counts that were made with its term rules."""
-        vocabulary, counts, removed = recipe.columns.select(counts)
+        vocabulary, counts, removed = recipe.columns.select(counts, classes)
         stop_point()
         bag = FittedBag(recipe, vocabulary, Weights.fit(recipe.weighting, counts))
         rows, totals, documents = counts.matrix.tocsr(), counts.totals, counts.documents

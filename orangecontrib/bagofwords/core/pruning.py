@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy.special import xlogy
 
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import (
@@ -36,6 +37,7 @@ ORDERS = {
     "frequency": "Most frequent first",
     "appearance": "First appearance",
 }
+RANKINGS = {"count": "Total count", "class": "Association with the class"}
 MOST_HASHED_COLUMNS = 1 << 24
 
 
@@ -58,6 +60,8 @@ class ColumnRules:
     vocabulary: tuple[str, ...] | None = None
     #: The number of columns to hash into.
     n_features: int | None = None
+    #: What `max_features` keeps the top of.
+    rank_by: str = "count"
 
     def __post_init__(self) -> None:
         for name in ("min_df", "max_df"):
@@ -68,6 +72,7 @@ class ColumnRules:
                 check_between(f"As a share of the documents, {name}", value, 0, 1)
         check_whole("min_count", self.min_count, 1)
         check_choice("order", self.order, ORDERS)
+        check_choice("rank_by", self.rank_by, RANKINGS)
         if self.max_features is not None:
             check_whole("max_features", self.max_features, 1)
         if self.n_features is not None:
@@ -92,7 +97,12 @@ class ColumnRules:
     def in_force(self) -> list[str]:
         return (["exclude"] if self.exclude else []) + self.thresholds()
 
-    def select(self, counts: Counts) -> Selection:
+    @property
+    def uses_classes(self) -> bool:
+        return self.rank_by == "class" and self.max_features is not None and self.vocabulary is None
+
+    def select(self, counts: Counts, classes: np.ndarray | None = None) -> Selection:
+        """`classes` has a number from 0 for each document, or NaN."""
         vocabulary: Vocabulary
         if self.vocabulary is not None:
             terms = strings(self.vocabulary)
@@ -102,11 +112,11 @@ class ColumnRules:
             vocabulary = Hashed(self.n_features, self.exclude)
             n_excluded = int(is_in(counts.terms, self.exclude).sum())
         else:
-            return self._prune(counts)
+            return self._prune(counts, classes)
         removed = {"exclude": n_excluded} if self.exclude else {}
         return Selection(vocabulary, vocabulary.project(counts), removed)
 
-    def _prune(self, counts: Counts) -> Selection:
+    def _prune(self, counts: Counts, classes: np.ndarray | None) -> Selection:
         least, most = (_documents(limit, counts) for limit in (self.min_df, self.max_df))
         if least > most and counts.n_documents:
             raise BagError(
@@ -115,12 +125,15 @@ class ColumnRules:
                 f"in a corpus of {describe_threshold(counts.n_documents)}.",
                 "min_df, max_df",
             )
+        scores = _association(counts, classes) if self.uses_classes else counts.totals
         passes = {
             "exclude": lambda left: ~is_in(counts.terms, self.exclude)[left],
             "min_df": lambda left: counts.documents[left] >= least,
             "max_df": lambda left: counts.documents[left] <= most,
             "min_count": lambda left: counts.totals[left] >= self.min_count,
-            "max_features": lambda left: _among_top(counts, left, self.max_features or 0),
+            "max_features": lambda left: _among_top(
+                counts, left, scores[left], self.max_features or 0
+            ),
         }
         left, removed = np.flatnonzero(counts.documents), {}
         for rule in self.in_force():
@@ -150,12 +163,29 @@ def _ranking(counts: Counts, columns: np.ndarray, by_frequency: bool) -> np.ndar
     return order
 
 
-def _among_top(counts: Counts, columns: np.ndarray, k: int) -> np.ndarray:
+def _association(counts: Counts, classes: np.ndarray | None) -> np.ndarray:
+    """The mutual information between holding a term and the class, times a constant."""
+    if classes is None or len(np.unique(classes[~np.isnan(classes)])) < 2:
+        raise BagError(
+            "To choose Top terms by the class, the documents need a categorical target "
+            "with two or more values.",
+            "rank_by",
+        )
+    present, known = counts.matrix.astype(bool).tocsr(), ~np.isnan(classes)
+
+    def entropy(rows: np.ndarray) -> np.ndarray:
+        size, holding = rows.sum(), present[rows].getnnz(axis=0)
+        return -xlogy(holding, holding / size) - xlogy(size - holding, 1 - holding / size)
+
+    within = sum(entropy(classes == label) for label in np.unique(classes[known]))
+    return (entropy(known) - within).round(9)  # so that equal tables tie
+
+
+def _among_top(counts: Counts, columns: np.ndarray, scores: np.ndarray, k: int) -> np.ndarray:
     if k >= len(columns):
         return np.ones(len(columns), bool)
-    totals = counts.totals[columns]
-    border = np.partition(totals, -k)[-k]
-    top = totals > border
-    tied = np.flatnonzero(totals == border)
+    border = np.partition(scores, -k)[-k]
+    top = scores > border
+    tied = np.flatnonzero(scores == border)
     top[tied[_ranking(counts, columns[tied], by_frequency=False)[: k - top.sum()]]] = True
     return top

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import LabelEncoder
 from sklearn.utils.validation import check_is_fitted
 
 from orangecontrib.bagofwords.core.bag import Vectors
@@ -58,6 +59,7 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         max_df: Threshold = 1.0,
         min_count: int = 1,
         max_features: int | None = None,
+        rank_by: str = "count",
         vocabulary: Iterable[str] | Mapping[str, int] | None = None,
         n_features: int | None = None,
         order: str = "alphabetical",
@@ -69,14 +71,17 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
             setattr(self, name, parameters[name])
 
     def fit(self, X: Iterable[Document], y: object = None) -> BagOfWords:
-        self.fit_transform(X)
+        self.fit_transform(X, y)
         return self
 
     def fit_transform(self, X: Iterable[Document], y: object = None) -> sp.csr_matrix:
         first, parts = _first_document(_parts(X))
         is_text = isinstance(first, str)
         recipe = _recipe(self.get_params()).resolved(list if is_text else as_tokens)
-        vectors = Vectors.fit(recipe, count_parts(parts, recipe.terms, self.n_jobs))
+        classes = None
+        if recipe.columns.uses_classes and y is not None:
+            classes = LabelEncoder().fit_transform(y).astype(float)
+        vectors = Vectors.fit(recipe, count_parts(parts, recipe.terms, self.n_jobs), classes)
         if rule := vectors.emptying_rule:
             raise BagError(str(vectors.why_all_zero()), rule)
         self.bag_ = vectors.bag

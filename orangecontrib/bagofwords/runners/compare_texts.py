@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 from Orange.data import Table
 
-from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.stages import StageCache
@@ -22,7 +21,7 @@ from orangecontrib.bagofwords.core.words import WordRules
 from orangecontrib.bagofwords.files.english import english_position, english_words
 from orangecontrib.bagofwords.files.text_files import read_word_list, why_unreadable
 from orangecontrib.bagofwords.tables.results import make_table
-from orangecontrib.bagofwords.tables.texts import read_texts
+from orangecontrib.bagofwords.tables.texts import chosen_texts, read_texts
 from orangecontrib.bagofwords.tables.word_lists import WordList
 
 DICTIONARIES = {
@@ -147,9 +146,10 @@ class CompareTextsRunner:
         return Dictionary.of(listed.entries, False, *listed.notes())
 
 
-def first_texts(corpus: Table) -> tuple[str, str]:
-    first = corpus[:2]
-    texts = [*read_texts(first, TextSource.of(first).variables), "", ""] if len(first) else ["", ""]
+def first_texts(corpus: Table, text_columns: Sequence[str] = ()) -> tuple[str, str]:
+    if not (variables := chosen_texts(corpus, text_columns)):
+        raise BagError("The data has no column of text.")
+    texts = [*read_texts(corpus, variables)[:2], "", ""]
     _check_lengths(texts)
     return texts[0], texts[1]
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from Orange.data import Table
 
+from orangecontrib.bagofwords.bridge.features import possible_columns
 from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
 from orangecontrib.bagofwords.core.progress import Progress
+from orangecontrib.bagofwords.tables.texts import text_variables
 
 
 @dataclass(frozen=True)
@@ -24,3 +26,10 @@ class TextClassifierResult:
 def train(request: TextClassifierRequest, progress: Progress) -> TextClassifierResult:
     model = request.learner(request.data, progress)
     return TextClassifierResult(model, model.coefficient_table(), list(model.warnings()))
+
+
+def columns_on_offer(data: Table) -> tuple[list[str], list[str]]:
+    """The names of those that could be used beside the text, and of the features among them."""
+    texts, metas = text_variables(data), data.domain.metas
+    columns = [variable for variable in possible_columns(data) if variable not in texts]
+    return [v.name for v in columns], [v.name for v in columns if v not in metas]

@@ -18,7 +18,7 @@ from orangecontrib.bagofwords.core.terms import Document, TermRules
 from orangecontrib.bagofwords.core.wording import shortened
 from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
 from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsResult, BagOfWordsRunner
-from orangecontrib.bagofwords.tables.texts import corpus_of, read_texts, read_titles
+from orangecontrib.bagofwords.tables.texts import corpus_of, read_titles
 
 MOST_TABLE_CELLS = 2_000_000
 #: The steps before the grid show this much.
@@ -32,6 +32,7 @@ class VectorTableRequest:
     stop_language: str | None = None
     stage: str = "counts"
     logarithm: str = "ln"
+    text_columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,11 @@ class VectorTableRunner:
             raise BagError(
                 "Type some documents, one a line." if is_typed else "The corpus is empty."
             )
-        options = {"lowercase": request.lowercase, "stop_language": request.stop_language}
+        options = {
+            "lowercase": request.lowercase,
+            "stop_language": request.stop_language,
+            "text_columns": request.text_columns,
+        }
         bag_request = BagOfWordsRequest(
             data, options | {"source": "text", "order": "appearance", "hidden": False}
         )
@@ -112,7 +117,7 @@ class VectorTableRunner:
         return VectorTableResult(
             built,
             source,
-            texts=read_texts(data, source.variables),
+            texts=source.texts(data),
             tokens=tokens,
             columns=columns,
             grid=grid,

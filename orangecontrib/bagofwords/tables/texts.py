@@ -1,30 +1,75 @@
 """Reading the text of documents from an Orange table."""
 
+import copy
 from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
-import scipy.sparse as sp
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable
 from Orange.preprocess.transformation import Identity
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.tables.variables import computation_of, is_term
+from orangecontrib.bagofwords.core.wording import shortened
+from orangecontrib.bagofwords.tables.roles import has_words, textual_columns, wordy_columns
+from orangecontrib.bagofwords.tables.variables import as_texts, column_at, computation_of, is_term
+
+#: Characters of a text that stand for it in a list.
+_LABEL = 80
 
 
 def text_variables(table: Table) -> list[Variable]:
-    """A corpus's text features. Of a plain table, the marked columns or the one with most text."""
+    """A corpus's text features. Of a plain table, the column with the most words."""
     if isinstance(table, Corpus):
-        return list(table.text_features)
-    domain = table.domain
-    strings = [variable for variable in domain.metas if variable.is_string]
-    if marked := [v for v in strings if v.attributes.get("include") in (True, "True")]:
-        return marked
-    # File loads texts that repeat, such as short answers, as a categorical column.
-    categorical = [v for v in (*domain.attributes, *domain.metas) if v.is_discrete]
-    candidates = strings or [v for v in categorical if any(" " in value for value in v.values)]
-    return sorted(candidates, key=lambda v: -sum(map(len, read_column(table, v))))[:1]
+        # The Corpus widget starts with the first column of strings, which is often an id.
+        chosen = [v for v in table.text_features if v not in table.domain.class_vars]
+        if chosen and (table.has_tokens() or has_words(table, chosen)):
+            return chosen
+        return wordy_columns(table)[:1] or chosen
+    strings = [variable for variable in table.domain.metas if variable.is_string]
+    marked = [v for v in strings if v.attributes.get("include") in (True, "True")]
+    return wordy_columns(table)[:1] or marked or strings[:1]
+
+
+def chosen_texts(table: Table, names: Sequence[str]) -> list[Variable]:
+    """The text columns of these names; the usual ones if the table has none of them."""
+    by_name = {variable.name: variable for _, variable in textual_columns(table)} if names else {}
+    return [by_name[name] for name in names if name in by_name] or text_variables(table)
+
+
+def with_text(table: Table, names: Sequence[str] = ()) -> Table:
+    """The same rows as a corpus whose text is in the chosen columns, if there are any."""
+    chosen, domain = chosen_texts(table, names), table.domain
+    if not chosen or (isinstance(table, Corpus) and chosen == table.text_features):
+        return table
+    # A corpus marks its text on the variables, so it must not have the table's own.
+    metas = [variable.copy() if variable.is_string else variable for variable in domain.metas]
+    corpus = Corpus.from_numpy(
+        Domain(domain.attributes, domain.class_vars, metas),
+        table.X,
+        table.Y,
+        table.metas,
+        table.W,
+        attributes=copy.deepcopy(table.attributes),
+        ids=table.ids,
+        text_features=[metas[metas.index(v)] if v in metas else v for v in chosen],
+    )
+    corpus.name = table.name
+    return corpus
+
+
+def first_copies(texts: list[str], preferred: np.ndarray) -> np.ndarray:
+    """The rows that are left if each text stays once: in a preferred row, if it is in one."""
+    order = np.argsort(~preferred, kind="stable")[::-1].tolist()
+    first = {texts[row].strip(): row for row in order}
+    empty = [row for row, text in enumerate(texts) if not text.strip()]
+    return np.union1d(list(first.values()), empty).astype(int)
+
+
+def count_repeats(texts: list[str]) -> int:
+    """How many texts are copies of an earlier one."""
+    filled = list(filter(None, map(str.strip, texts)))
+    return len(filled) - len(set(filled))
 
 
 def read_texts(table: Table, variables: Sequence[Variable]) -> list[str]:
@@ -41,12 +86,12 @@ def read_column(table: Table, wanted: Variable) -> list[str]:
     # Formula can clean a text under its old name. A raw text of that name is then its input.
     is_raw = found is not None and is_computed(wanted) and not _is_renamed(found, wanted)
     if (found is None or is_raw) and (inputs := _inputs_of(wanted, table)) is not None:
-        return _as_texts(wanted, inputs.get_column(wanted))
+        return as_texts(wanted, inputs.get_column(wanted))
     if found is None:
         raise BagError(
             f"The data has no column “{wanted.name}”, which the bag of words was made from."
         )
-    return _as_texts(found, _column_at(table, index))
+    return as_texts(found, column_at(table, index))
 
 
 def is_computed(variable: Variable) -> bool:
@@ -91,27 +136,6 @@ def _inputs_of(wanted: Variable, table: Table) -> Table | None:
     return Table.from_numpy(Domain([], metas=inputs), np.empty((len(table), 0)), metas=metas)
 
 
-def _as_texts(variable: Variable, values: np.ndarray) -> list[str]:
-    if variable.is_discrete:
-        codes = np.nan_to_num(values.astype(float), nan=-1).astype(int)
-        texts = np.array([*variable.values, ""], object)[codes].tolist()
-    else:
-        texts = [v if type(v) is str else variable.str_val(v) for v in values.tolist()]
-    return ["" if text == "?" else text for text in texts] if "?" in texts else texts
-
-
-def _column_at(table: Table, index: int) -> np.ndarray:
-    """Orange's `get_column` would look the position up in the domain, and so hash every term."""
-    n_features = table.X.shape[1]
-    if index < 0:
-        values = table.metas[:, -1 - index]
-    elif index < n_features:
-        values = table.X[:, index]
-    else:
-        values = table.Y if table.Y.ndim == 1 else table.Y[:, index - n_features]
-    return values.toarray().ravel() if sp.issparse(values) else values
-
-
 def categorical_variables(table: Table) -> list[Variable]:
     """The classes first."""
     domain = table.domain
@@ -119,10 +143,26 @@ def categorical_variables(table: Table) -> list[Variable]:
     return [variable for variable in every if type(variable) is DiscreteVariable]
 
 
+def has_titles(table: Table) -> bool:
+    others = (*table.domain.metas, *table.domain.class_vars)
+    return isinstance(table, Corpus) and any(v.attributes.get("title") for v in others)
+
+
 def read_titles(table: Table) -> np.ndarray:
+    """A corpus's own; else "Document 1" and so on."""
     if isinstance(table, Corpus):
         return table.titles
     return np.array([f"Document {number + 1}" for number in range(len(table))])
+
+
+def read_labels(table: Table, text_columns: Sequence[str] = ()) -> np.ndarray:
+    """What names each document in a list: its title, or else the start of its text."""
+    titles = read_titles(table).astype(object)
+    if has_titles(table) or not (variables := chosen_texts(table, text_columns)):
+        return titles
+    starts = (" ".join(text[: 2 * _LABEL].split()) for text in read_texts(table, variables))
+    labels = np.array([shortened(start, _LABEL) for start in starts], object)
+    return np.where(labels == "", titles, labels)
 
 
 def corpus_of(texts: Sequence[str], names: Sequence[str] = ("Text",)) -> Corpus:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess.impute import ReplaceUnknowns
@@ -34,3 +35,28 @@ def without_terms(table: Table) -> Table:
         table.metas.copy(),
         ids=table.ids,
     )
+
+
+def as_texts(variable: Variable, values: np.ndarray) -> list[str]:
+    if variable.is_discrete:
+        codes = np.nan_to_num(values.astype(float), nan=-1).astype(int)
+        texts = np.array([*variable.values, ""], object)[codes].tolist()
+    else:
+        texts = [v if type(v) is str else variable.str_val(v) for v in values.tolist()]
+    return ["" if text == "?" else text for text in texts] if "?" in texts else texts
+
+
+def column_at(table: Table, index: int) -> np.ndarray:
+    """Orange's `get_column` would look the position up in the domain, and so hash every term."""
+    n_features = table.X.shape[1]
+    if index < 0:
+        values = table.metas[:, -1 - index]
+    elif index < n_features:
+        values = table.X[:, index]
+    else:
+        values = table.Y if table.Y.ndim == 1 else table.Y[:, index - n_features]
+    return values.toarray().ravel() if sp.issparse(values) else values
+
+
+def classes_of(table: Table) -> np.ndarray | None:
+    return table.Y if table.domain.has_discrete_class else None

@@ -1,5 +1,6 @@
 """Reading a list of words from a table."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,8 +17,7 @@ STEPS_DIGEST = "preprocessing"
 class WordList:
     entries: tuple[str, ...]
     column: str
-    #: File takes the first line of a bare list for its heading.
-    heading_may_be_entry: bool
+    heading_is_entry: bool
     #: For our Terms: the preprocessing that its entries have already been through.
     steps_digest: str | None
 
@@ -40,12 +40,16 @@ class WordList:
         entries = tuple(filter(str.strip, read_column(table, candidates[0])))
         if not entries:
             raise BagError(f"The column “{candidates[0].name}” of the Vocabulary table is empty.")
-        is_bare = not (marked or named) and len(table.domain) == 1
-        return cls(entries, candidates[0].name, is_bare, candidates[0].attributes.get(STEPS_DIGEST))
+        column = candidates[0]
+        # File takes the first line of a bare list for its headings, or else makes some up.
+        headed = [v for v in table.domain if not re.fullmatch(r"Feature \d+|[\d.,-]+", v.name)]
+        is_bare = not (marked or named) and headed == [column]
+        entries = (column.name, *entries) if is_bare else entries
+        return cls(entries, column.name, is_bare, column.attributes.get(STEPS_DIGEST))
 
     def notes(self) -> Iterator[str]:
-        if self.heading_may_be_entry:
+        if self.heading_is_entry:
             yield (
-                f"“{self.column}” is taken as the heading of the Vocabulary, not as an "
-                "entry. If it is one, add a first line “Words” to the file."
+                f"“{self.column}” is taken as the first entry of the Vocabulary. "
+                "If it is a heading, change it to “Words”."
             )

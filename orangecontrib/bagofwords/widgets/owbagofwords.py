@@ -90,6 +90,7 @@ class OWBagOfWords(BackgroundWidget):
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
         self.runner = None if corpus is None else BagOfWordsRunner(corpus)
+        self.controls.text_columns.set_table(corpus)
 
     @Inputs.reference
     def set_reference(self, reference: Table | None) -> None:
@@ -153,7 +154,12 @@ class OWBagOfWords(BackgroundWidget):
         self.formula.setText(weighting.formula())
         self.legend.setText(weighting.legend())
         self.summary.setText(description.sizes(result) if result else self.nothing_shown)
-        self.origin.setText(result.bag.source.describe() if result else "")
+        facts = (
+            [f"{name}: {text}" for name, text in description.other_columns(result)]
+            if result
+            else []
+        )
+        self.origin.setText("\n".join([result.bag.source.describe(), *facts]) if result else "")
         self.stop_button.setText("Resume" if stopped else "Stop")
         self.stop_button.setVisible(running or stopped)
         behind = result is not None and not running and result.request.options != request.options

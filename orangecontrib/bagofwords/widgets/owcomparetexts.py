@@ -38,6 +38,7 @@ from orangecontrib.bagofwords.widgets.common.layouts import (
     split,
 )
 from orangecontrib.bagofwords.widgets.common.paths import MovablePath
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.parts.pair_page import NAMES, pair_page
 
 EXAMPLES = {
@@ -64,6 +65,7 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
     settings_version = 1
     #: What was typed while no corpus was connected. A corpus's texts are never stored.
     typed = Setting(EXAMPLES["One word differs"], schema_only=True)
+    text_columns = Setting([], schema_only=True)
     dictionary = Setting("english", schema_only=True)
     had_vocabulary = Setting(False, schema_only=True)
     file = Setting("", schema_only=True)
@@ -84,7 +86,8 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.runner, self.has_corpus = CompareTextsRunner(), False
+        self.runner = CompareTextsRunner()
+        self.corpus: Table | None = None
         self.restore_path()
 
         dictionaries = Radios("Dictionary", {k: (label, "") for k, label in DICTIONARIES.items()})
@@ -100,8 +103,16 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
             ("word_pairs", pairs),
         ):
             bind(self, name, control, self.ask)
+        text = bind(self, "text_columns", TextChoice(), self.take_texts)
         bind(self, "text_size", size := Number(8, 40), self.on_size_changed)
-        add_box(self.controlArea, "Options", counts, pairs, ("Text size:", size))
+        add_box(
+            self.controlArea,
+            "Options",
+            counts,
+            pairs,
+            ("Text size:", size),
+            ("Input's text:", text),
+        )
         self.examples = [Button(label) for label in EXAMPLES]
         for button, texts in zip(self.examples, EXAMPLES.values(), strict=True):
             button.clicked.connect(partial(self.show_texts, texts))
@@ -121,10 +132,17 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
-        self.has_corpus = corpus is not None
-        self.Information.raw_text(shown=self.has_corpus and is_tokenized(corpus))
+        self.corpus = corpus
+        self.controls.text_columns.set_table(corpus)
+        self.Information.raw_text(shown=is_tokenized(corpus))
+        self.take_texts()
+
+    def take_texts(self) -> None:
+        corpus = self.corpus
         try:
-            self.show_texts(self.typed if corpus is None else first_texts(corpus))
+            self.show_texts(
+                self.typed if corpus is None else first_texts(corpus, self.text_columns)
+            )
         except BagError as error:
             self.show_texts(("", ""))
             self.Error.corpus(str(error))
@@ -148,8 +166,8 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
 
     def on_texts_changed(self) -> None:
         self.Error.corpus.clear()
-        self.Information.changed(shown=self.has_corpus)
-        if not self.has_corpus:
+        self.Information.changed(shown=self.corpus is not None)
+        if self.corpus is None:
             self.typed = self.texts()
         self.ask()
 

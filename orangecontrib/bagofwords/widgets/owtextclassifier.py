@@ -1,25 +1,33 @@
 """The Text Classifier widget."""
 
+import weakref
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
+from AnyQt.QtCore import Signal
 from Orange.base import Learner, Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
-from Orange.widgets.widget import Input, Output
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.methods import METHODS
 from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.core.wording import quoted
 from orangecontrib.bagofwords.runners.text_classifier import (
     TextClassifierRequest,
     TextClassifierResult,
+    columns_on_offer,
     train,
 )
 from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
 from orangecontrib.bagofwords.widgets.common.controls import (
     Check,
+    CheckList,
     Choice,
     Number,
     Radios,
@@ -27,6 +35,7 @@ from orangecontrib.bagofwords.widgets.common.controls import (
     bind,
 )
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
 BALANCING = {
     "none": "No extra weight",
@@ -53,15 +62,30 @@ class OWTextClassifier(BackgroundWidget):
     want_main_area = False
     resizing_enabled = False
 
-    settings_version = 1
+    settings_version = 2
     learner_name = Setting("", schema_only=True)
     method = Setting("svm")
     is_automatic = Setting(True)
     regularization = Setting(1.0)
     balancing = Setting("some")
     auto_apply = Setting(True)
+    text_columns = Setting([], schema_only=True)
+    #: Their names. None is every feature, as in workflows from before they could be ticked.
+    other_columns = Setting([], schema_only=True)
 
     lasting_outputs = ("learner",)
+
+    class Information(OWWidget.Information):
+        new_documents = Msg("In new documents, {}")
+
+    #: The model may be used on any thread.
+    noted = Signal(str)
+
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        # Only a workflow has the name. The defaults for new widgets pass through here too.
+        if (version or 1) < 2 and "learner_name" in settings:
+            settings["other_columns"] = None
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,6 +108,15 @@ class OWTextClassifier(BackgroundWidget):
         self.summary.setMinimumWidth(300)
 
         add_box(self.controlArea, "Name", name)
+        text = bind(self, "text_columns", TextChoice(), self.on_option_changed)
+        others = CheckList(
+            "Tick only what new documents will have, and what does not give the class away."
+        )
+        others.setFixedHeight(4 * self.fontMetrics().height() + 12)
+        bind(self, "other_columns", others, self.on_option_changed)
+        self.others_label = plain_label("Also use these columns:")
+        add_box(self.controlArea, "Learn from", ("Text:", text), self.others_label, others)
+        self.noted.connect(self.Information.new_documents)
         self.controlArea.layout().addWidget(methods)
         add_box(self.controlArea, "Regularization", automatic).layout().addRow(
             self.parameter, value
@@ -97,6 +130,12 @@ class OWTextClassifier(BackgroundWidget):
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
         self.data = data
+        self.controls.text_columns.set_table(data, follows_bag=True)
+        names, features = ([], []) if data is None else columns_on_offer(data)
+        self.controls.other_columns.set_names(names)
+        if self.other_columns is None:
+            self.controls.other_columns.show_value(features)
+        self.show_options()
 
     def handleNewSignals(self) -> None:
         self.apply.now()
@@ -113,11 +152,19 @@ class OWTextClassifier(BackgroundWidget):
         self.parameter.setText(f"{METHODS[self.method].parameter}:")
         for part in (self.parameter, self.controls.regularization):
             part.setVisible(not self.is_automatic)
+        for part in (self.others_label, self.controls.other_columns):
+            part.setVisible(self.controls.other_columns.count() > 0)
 
     @gui.deferred
     def apply(self) -> None:
         regularization = None if self.is_automatic else self.regularization
-        learner = TextLearner(self.method, regularization, self.balancing)
+        learner = TextLearner(
+            self.method,
+            regularization,
+            self.balancing,
+            text_columns=self.text_columns,
+            other_columns=self.other_columns,
+        )
         learner.name = self.learner_name or self.name
         # An equal learner would only make Test and Score start again.
         if self.learner is None or vars(learner) != vars(self.learner):
@@ -133,6 +180,8 @@ class OWTextClassifier(BackgroundWidget):
     def show_result(
         self, result: TextClassifierResult, _before: TextClassifierResult | None
     ) -> None:
+        self.Information.new_documents.clear()
+        result.model.on_note = partial(_tell, weakref.ref(self))  # type: ignore[method-assign]
         self.Outputs.model.send(result.model)
         self.Outputs.coefficients.send(result.coefficients)
         self.summary.setText(
@@ -152,12 +201,22 @@ class OWTextClassifier(BackgroundWidget):
         items = {
             "Name": learner.name,
             "Model": method.label,
+            "Other columns": _other_columns(learner.other_columns),
             "Rare classes": BALANCING[learner.balancing],
             "Regularization": f"{method.parameter} = {value:g}" if value else "by inner validation",
             "Weights": f"as in Bag of Words; plain counts become {method.describe_weights()}",
         }
         items.update(result.model.describe() if result else ())
         self.report_texts(items.items(), result.warnings if result else ())
+
+
+def _other_columns(names: Sequence[str] | None) -> str:
+    return "every feature" if names is None else quoted(names) or "none; the text alone"
+
+
+def _tell(reference: Callable[[], OWTextClassifier | None], note: str) -> None:
+    with suppress(AttributeError, RuntimeError):  # the model can outlive its widget
+        reference().noted.emit(note)  # type: ignore[union-attr]
 
 
 if __name__ == "__main__":

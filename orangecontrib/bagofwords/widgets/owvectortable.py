@@ -40,6 +40,7 @@ from orangecontrib.bagofwords.widgets.common.layouts import (
     set_text_size,
     split,
 )
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.parts import lesson_pages as pages
 from orangecontrib.bagofwords.widgets.parts.grid_view import FORMATS, GridView
 
@@ -62,6 +63,7 @@ class OWVectorTable(BackgroundWidget):
 
     settings_version = 1
     typed = Setting("The owl sees a mouse.\nA mouse sees the barn, the owl.", schema_only=True)
+    text_columns = Setting([], schema_only=True)
     lowercase = Setting(True, schema_only=True)
     stop_language = Setting(None, schema_only=True)
     stage = Setting("counts", schema_only=True)
@@ -85,7 +87,8 @@ class OWVectorTable(BackgroundWidget):
     def _add_controls(self) -> None:
         self.editor = bind(self, "typed", Lines("One document a line…"), self.ask)
         self.editor.setMinimumWidth(300)
-        self.documents_box = add_box(self.controlArea, "Documents", self.editor)
+        text = bind(self, "text_columns", TextChoice(), self.ask)
+        self.documents_box = add_box(self.controlArea, "Documents", self.editor, ("Column:", text))
         add_box(
             self.controlArea,
             "Options",
@@ -133,6 +136,7 @@ class OWVectorTable(BackgroundWidget):
     def set_corpus(self, corpus: Table | None) -> None:
         self.runner = VectorTableRunner(corpus)
         self.editor.setEnabled(corpus is None)
+        self.controls.text_columns.set_table(corpus)
         self.documents_box.setTitle("Documents" if corpus is None else "Documents: from the input")
         self.ask()
 
@@ -141,7 +145,13 @@ class OWVectorTable(BackgroundWidget):
         super().ask()
 
     def work(self) -> Work:
-        options = self.lowercase, self.stop_language, self.stage, self.logarithm
+        options = (
+            self.lowercase,
+            self.stop_language,
+            self.stage,
+            self.logarithm,
+            tuple(self.text_columns),
+        )
         return partial(self.runner.run, VectorTableRequest(self.typed, *options))
 
     def show_result(self, result: VectorTableResult, before: VectorTableResult | None) -> None:
@@ -254,6 +264,7 @@ class OWVectorTable(BackgroundWidget):
     def report_result(self, lesson: VectorTableResult) -> None:
         lowercase = "as in Preprocess Text" if not self.controls.lowercase.isEnabled() else None
         items = [
+            ("Source", lesson.source.describe()),
             ("Lower case", lowercase or ("yes" if self.lowercase else "no")),
             ("Stop words dropped", STOP_LANGUAGES[self.stop_language]),
         ]

@@ -7,7 +7,7 @@ import numpy as np
 from orangecontrib.bagofwords.bridge.preprocessing import UNREPEATABLE
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.pruning import RULES
-from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.core.wording import counted, quoted
 from orangecontrib.bagofwords.runners.bag_of_words.options import OPTIONS, Lock
 from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsResult
 
@@ -22,6 +22,21 @@ def sizes(result: BagOfWordsResult) -> str:
     return text
 
 
+def other_columns(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
+    """What else the user should know of the rows and columns that are on the output."""
+    if result.n_repeats:
+        fate = (
+            "left out"
+            if result.request.setting("one_of_each")
+            else "kept; the Words tab can leave them out"
+        )
+        yield "Repeated texts", f"{result.n_repeats:,}, {fate}"
+    if result.kept:
+        yield "Other features", quoted(result.kept)
+    if result.set_aside:
+        yield "Set aside as metas", quoted(result.set_aside)
+
+
 def warnings(result: BagOfWordsResult) -> Iterator[str]:
     if cause := result.vectors.why_all_zero():
         yield cause
@@ -30,7 +45,14 @@ def warnings(result: BagOfWordsResult) -> Iterator[str]:
         yield UNREPEATABLE
     if any(variable.attributes.get("type") == "words" for variable in source.variables[:1]):
         yield "The Corpus input is a list of words. Was it meant for the Vocabulary input?"
+    yield from result.notes
     yield from result.bag.fitted.recipe.notes
+    if result.request.reference is None and result.bag.fitted.recipe.columns.uses_classes:
+        yield (
+            "The terms were chosen by their classes. To test one of Orange's own learners on "
+            "them, connect the Preprocessor output to Test and Score. "
+            "Text Classifier needs no link."
+        )
     if result.request.reference is not None and result.request.vocabulary is not None:
         yield "The Vocabulary input is ignored, because the Reference decides the vocabulary."
     if result.word_list:
@@ -53,6 +75,7 @@ def report_items(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
         Lock.TOKENS: isinstance(source, TextSource) and source.preprocessing.makes_tokens,
         Lock.VOCABULARY: rules.vocabulary is not None,
         Lock.HASHING: rules.n_features is not None,
+        Lock.NO_TOP: rules.max_features is None,
     }
     for name, option in OPTIONS.items():
         is_hidden = option.needs and applied[option.needs[0]] != option.needs[1]
@@ -68,6 +91,7 @@ def report_items(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
             "Vocabulary",
             f"{counted(len(rules.vocabulary), 'term')}{origin}, {absent:,} not found",
         )
+    yield from other_columns(result)
     yield "Size", sizes(result)
 
 

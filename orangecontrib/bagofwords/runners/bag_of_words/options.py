@@ -10,7 +10,7 @@ from typing import Any
 
 from orangecontrib.text.language import ISO2LANG
 
-from orangecontrib.bagofwords.core.pruning import ORDERS, RULES, describe_threshold
+from orangecontrib.bagofwords.core.pruning import ORDERS, RANKINGS, RULES, describe_threshold
 from orangecontrib.bagofwords.core.schemes import DOCUMENT_FREQUENCY, NORM, TERM_FREQUENCY, Scheme
 from orangecontrib.bagofwords.core.stop_words import LANGUAGES
 from orangecontrib.bagofwords.core.terms import ANALYZERS, LONGEST_NGRAM
@@ -21,7 +21,7 @@ MOST_COLUMNS = 2_000_000
 
 
 class Lock(Enum):
-    """Why an option cannot apply."""
+    """Why an option cannot apply, if that needs saying."""
 
     REFERENCE = "The Reference input decides the words, the vocabulary and the weights."
     COUNTS = "The terms are the names of the columns of counts."
@@ -31,6 +31,7 @@ class Lock(Enum):
     VOCABULARY = "The Vocabulary input fixes the columns."
     PHRASES = "The phrases of the Vocabulary input are the n-grams."
     HASHING = "Hashing keeps no list of terms to prune or to order."
+    NO_TOP = ""
 
 
 class Kind:
@@ -42,7 +43,7 @@ class Kind:
 
     def describe(self, value: Any) -> str | None:
         """For the report; None leaves the line out."""
-        raise NotImplementedError
+        return None
 
 
 class Switch(Kind):
@@ -96,6 +97,10 @@ class TypedWords(Kind):
 
     def describe(self, value: tuple[str, ...]) -> str | None:
         return some_of(value, 50) or None
+
+
+class TextColumns(Kind):
+    """Their names. None chosen means the usual ones."""
 
 
 class ListedTerms(Kind):
@@ -183,6 +188,10 @@ TABS: dict[str, dict[str, list[Option]]] = {
         "Words": [
             Option("source", "auto", "Take from", OneOf(SOURCES),
                    "Count the words of the text, or weigh columns that already hold counts."),
+            Option("text_columns", [], "Text", TextColumns(), locks=_OF_WORDS),
+            Option("one_of_each", False, "Keep one of each repeated text", Switch(),
+                   "A copy in the training data makes a test document too easy.",
+                   locks=(Lock.COUNTS,)),
             Option("lowercase", True, "Lower case", Switch(), "“Owl” and “owl” are one term.",
                    locks=_OF_SPELLING),
             Option("split_hyphens", False, "Split at hyphens", Switch(),
@@ -222,7 +231,10 @@ TABS: dict[str, dict[str, list[Option]]] = {
             Option("min_count", None, RULES["min_count"], Bound(5),
                    "Remove terms that occur fewer times in the whole corpus.", locks=_OF_PRUNING),
             Option("max_features", None, RULES["max_features"], Bound(1000),
-                   "Keep the terms with the highest total counts.", locks=_OF_PRUNING),
+                   "Keep only this many terms.", locks=_OF_PRUNING),
+            Option("rank_by", "count", "Top by", OneOf(RANKINGS),
+                   "Text Classifier and the Preprocessor choose again in each fold.",
+                   locks=(*_OF_PRUNING, Lock.NO_TOP), reported_as="Top terms by"),
         ],
         "Columns": [
             Option("order", "alphabetical", "Order", OneOf(ORDERS),
@@ -234,6 +246,9 @@ TABS: dict[str, dict[str, list[Option]]] = {
             Option("hidden", True, "Hide the term columns", Switch(),
                    "Keep the terms out of the lists of variables in other widgets.",
                    locks=(), is_inherited=True),
+            Option("terms_only", False, "Set the other features aside", Switch(),
+                   "They become metas, so that models and distances use the terms alone.",
+                   locks=()),
             Option("dense", False, "Dense output", Switch(),
                    "Store the zeros too: for Data Table and Heat Map, but not for Topic Modelling.",
                    locks=()),

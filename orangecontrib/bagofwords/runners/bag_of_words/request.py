@@ -12,7 +12,8 @@ from orangecontrib.bagofwords.bridge.preprocessing import has_own_ngrams, is_tok
 from orangecontrib.bagofwords.bridge.sources import count_variables
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.runners.bag_of_words.options import OPTIONS, Lock
-from orangecontrib.bagofwords.tables.texts import text_variables
+from orangecontrib.bagofwords.tables.roles import looks_like_counts, textual_columns, wordy_columns
+from orangecontrib.bagofwords.tables.texts import chosen_texts, text_variables
 
 
 @dataclass(frozen=True)
@@ -38,18 +39,33 @@ class BagOfWordsRequest:
         choice = self.setting("source")
         if choice != "auto" or self.data is None:
             return choice == "counts"
-        return not text_variables(self.data) and bool(count_variables(self.data))
+        if isinstance(self.data, Corpus):
+            return not text_variables(self.data) and bool(count_variables(self.data))
+        return (
+            not self._names_a_text()
+            and not wordy_columns(self.data)
+            and bool(count_variables(self.data))
+        )
 
     def check_source(self) -> None:
-        """A table of counts often has a column of names, and a table of texts some numbers."""
+        """A table of counts often has a column of names, which would pass for its text."""
         data = self.data
-        if self.setting("source") != "auto" or isinstance(data, Corpus):
+        if (
+            data is None
+            or self.setting("source") != "auto"
+            or isinstance(data, Corpus)
+            or self._names_a_text()
+        ):
             return
-        if (texts := text_variables(data)) and count_variables(data):
+        if (texts := wordy_columns(data)) and looks_like_counts(data, texts[0]):
             raise BagError(
-                f"This table has both text (“{texts[0].name}”) and numeric columns. "
+                f"This looks like a table of counts, but “{texts[0].name}” could be a text. "
                 "On the Words tab, choose which of them to take the terms from."
             )
+
+    def _names_a_text(self) -> bool:
+        names = self.setting("text_columns")
+        return bool(names) and any(v.name in names for _, v in textual_columns(self.data))
 
     def locks(self) -> dict[str, Lock]:
         """The options that cannot apply, each with the reason."""
@@ -58,7 +74,12 @@ class BagOfWordsRequest:
             self.uses_counts(),
             self.vocabulary is not None,
         )
-        has_tokens = not uses_counts and is_tokenized(data)
+        has_tokens = (
+            data is not None
+            and not uses_counts
+            and is_tokenized(data)
+            and chosen_texts(data, self.setting("text_columns")) == data.text_features
+        )
         has_ngrams = has_tokens and has_own_ngrams(data)
         has_tags = has_tokens and getattr(data, "pos_tags", None) is not None
         holds = {
@@ -70,6 +91,7 @@ class BagOfWordsRequest:
             Lock.VOCABULARY: has_vocabulary,
             Lock.PHRASES: has_vocabulary and (has_tags or self.setting("analyzer") == "word"),
             Lock.HASHING: bool(self.setting("n_features")),
+            Lock.NO_TOP: not self.setting("max_features"),
         }
         firsts = {name: next(filter(holds.get, o.locks), None) for name, o in OPTIONS.items()}
         return {name: lock for name, lock in firsts.items() if lock}

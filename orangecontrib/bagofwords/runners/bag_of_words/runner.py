@@ -20,6 +20,7 @@ from orangecontrib.bagofwords.analysis.term_figures import (
 )
 from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of, check_unweighted
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
+from orangecontrib.bagofwords.bridge.layout import other_features
 from orangecontrib.bagofwords.bridge.memory import CountMemory
 from orangecontrib.bagofwords.bridge.refit import RefitBag
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSource
@@ -35,6 +36,14 @@ from orangecontrib.bagofwords.core.vocabulary import Listed
 from orangecontrib.bagofwords.runners.bag_of_words.options import MOST_COLUMNS
 from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
 from orangecontrib.bagofwords.tables.results import make_table
+from orangecontrib.bagofwords.tables.texts import (
+    count_repeats,
+    first_copies,
+    read_texts,
+    text_variables,
+    with_text,
+)
+from orangecontrib.bagofwords.tables.variables import classes_of
 from orangecontrib.bagofwords.tables.word_lists import STEPS_DIGEST, WordList
 
 #: Orange needs 8 bytes for each.
@@ -56,6 +65,12 @@ class BagOfWordsResult:
     word_list: WordList | None
     #: With a Vocabulary or a Reference: the share of the running words that it does not hold.
     share_outside: float | None
+    #: The input's documents that are copies of an earlier one.
+    n_repeats: int
+    #: The names of the other features that stay, and of those that have become metas.
+    kept: list[str]
+    set_aside: list[str]
+    notes: list[str]
 
     def preprocessor(self) -> RefitBag | None:
         if self.corpus is None:
@@ -71,14 +86,20 @@ class BagOfWordsRunner:
     """Serves the requests about one table, from one thread at a time."""
 
     def __init__(self, data: Table) -> None:
-        self.data = data
+        #: The input; and its rows and text as the last request chose them.
+        self.data = self._chosen = data
+        self._choice: object = None
         self._cache = StageCache()
 
     def run(self, request: BagOfWordsRequest, progress: Progress = no_progress) -> BagOfWordsResult:
         word_list, counting = None, part_of(progress, 0, 0.6)
         excluded: tuple[str, ...] = ()
-        if request.reference is not None:
-            bag = _bag_of_reference(request.reference)
+        reference = None if request.reference is None else _bag_of_reference(request.reference)
+        n_repeats = self._choose(request, reference)
+        data, notes = self._chosen, []
+        if reference:
+            bag = reference
+            notes = list(bag.source.notes_on(data)) if isinstance(bag.source, TextSource) else []
             counts = self._count(bag.source, bag.fitted.recipe.terms, counting)
             vectors = bag.fitted.apply(counts)
         else:
@@ -87,15 +108,24 @@ class BagOfWordsRunner:
             source = self._source(request)
             recipe = self._recipe(request, source, word_list)
             counts = self._count(source, recipe.terms, counting)
-            vectors, excluded = Vectors.fit(recipe, counts), recipe.columns.exclude
-            bag = TableBag(source, vectors.bag, CountMemory.of(self.data, source, counts))
+            vectors, excluded = (
+                Vectors.fit(recipe, counts, classes_of(data)),
+                recipe.columns.exclude,
+            )
+            bag = TableBag(source, vectors.bag, CountMemory.of(data, source, counts))
         progress(0.65)
         figures = _figures(vectors, counts, excluded)
         progress(0.7)
         is_given = word_list is not None or request.reference is not None
         outside = bag.fitted.share_outside(counts) if is_given else None
         refusal = _refusal(vectors.matrix.shape, request.layout.dense)
-        corpus = None if refusal else self._corpus(request, bag, vectors, part_of(progress, 0.7, 1))
+        aside = request.layout.to_set_aside(data, bag.source)
+        names = {i: data.domain.attributes[i].name for i in other_features(data, bag.source)}
+        corpus = (
+            None
+            if refusal
+            else self._corpus(request, bag, vectors, aside, part_of(progress, 0.7, 1))
+        )
         progress(1)
         terms = make_table("Terms", figures.columns(vectors.matrix.shape[1]), words=TERM)
         if digest := self._steps_digest(bag.source):
@@ -110,12 +140,41 @@ class BagOfWordsRunner:
             refusal=refusal,
             word_list=word_list,
             share_outside=outside,
+            n_repeats=n_repeats,
+            kept=[name for index, name in names.items() if index not in aside],
+            set_aside=[names[index] for index in aside],
+            notes=notes,
         )
 
+    def _choose(self, request: BagOfWordsRequest, reference: TableBag | None) -> int:
+        """Applies the choice of text and of one of each copy. Returns the number of copies."""
+        source = reference.source if reference else None
+        if reference is None:
+            request.check_source()
+        if isinstance(source, CountSource) or (source is None and request.uses_counts()):
+            names, one_of_each = None, False
+        else:
+            names, one_of_each = request.setting("text_columns"), request.setting("one_of_each")
+        if isinstance(source, TextSource):
+            names = [variable.name for variable in source.columns_in(self.data)]
+        if (choice := (names, one_of_each)) != self._choice:
+            data = self.data if names is None else with_text(self.data, names)
+            texts = [] if names is None else read_texts(data, text_variables(data))
+            n_repeats = count_repeats(texts)
+            if one_of_each and n_repeats:
+                is_labelled = ~np.isnan(data.Y.reshape(len(data), -1)).any(axis=1)
+                data = data[first_copies(texts, is_labelled)]
+            self._chosen, self._n_repeats, self._choice, self._cache = (
+                data,
+                n_repeats,
+                choice,
+                StageCache(),
+            )
+        return self._n_repeats
+
     def _source(self, request: BagOfWordsRequest) -> Source:
-        request.check_source()
         if not request.uses_counts():
-            return self._cache.get("source", "text", lambda: TextSource.of(self.data))
+            return self._cache.get("source", "text", lambda: TextSource.of(self._chosen))
         check_unweighted(self.data)
         return self._cache.get("source", "counts", lambda: CountSource.of(self.data))
 
@@ -152,7 +211,9 @@ class BagOfWordsRunner:
         return None
 
     def documents(self, source: TextSource, progress: Progress = no_progress) -> list[Document]:
-        return self._cache.get("documents", source, lambda: source.documents(self.data, progress))
+        return self._cache.get(
+            "documents", source, lambda: source.documents(self._chosen, progress)
+        )
 
     def _tokens(self, source: TextSource) -> set[str]:
         return self._cache.get("tokens", source, lambda: set(chain(*self.documents(source))))
@@ -167,12 +228,23 @@ class BagOfWordsRunner:
         return counting.run(part_of(progress, 0.3, 1))
 
     def _corpus(
-        self, request: BagOfWordsRequest, bag: TableBag, vectors: Vectors, progress: Progress
+        self,
+        request: BagOfWordsRequest,
+        bag: TableBag,
+        vectors: Vectors,
+        aside: list[int],
+        progress: Progress,
     ) -> BagCorpus:
-        data = self.data
+        data = self._chosen
         like = request.reference
         corpus = request.layout.corpus(
-            data, bag, vectors.matrix, progress, like=like, is_fixed=like is not None
+            data,
+            bag,
+            vectors.matrix,
+            progress,
+            like=like,
+            is_fixed=like is not None,
+            set_aside=aside,
         )
         has_tokens = isinstance(data, Corpus) and data.has_tokens()
         corpus.mark_as_bagged(

@@ -1,6 +1,6 @@
 """Controls that each edit one setting, and store ids and numbers rather than positions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from AnyQt.QtCore import QSignalBlocker, Qt, Signal
@@ -14,6 +14,7 @@ from AnyQt.QtWidgets import (
     QGroupBox,
     QLabel,
     QLineEdit,
+    QListWidget,
     QPlainTextEdit,
     QPushButton,
     QRadioButton,
@@ -110,6 +111,34 @@ class Choice(QComboBox):
 
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(self._ids.index(value))
+
+
+class CheckList(QListWidget):
+    """Names to tick. A ticked one stays listed when it is not on offer, so it can be unticked."""
+
+    edited = Signal()
+
+    def __init__(self, tip: str) -> None:
+        super().__init__(toolTip=tip)
+        self._names: list[str] = []
+        self.itemChanged.connect(self.edited)
+
+    def set_names(self, names: Sequence[str]) -> None:
+        ticked, self._names = self.read_value(), list(names)
+        self.show_value(ticked)
+
+    def read_value(self) -> list[str]:
+        items = map(self.item, range(self.count()))
+        return [item.text() for item in items if item.checkState() == Qt.Checked]
+
+    def show_value(self, value: Sequence[str] | None) -> None:
+        names, ticked = list(dict.fromkeys([*self._names, *(value or ())])), set(value or ())
+        with QSignalBlocker(self):
+            if names != [self.item(row).text() for row in range(self.count())]:
+                self.clear()
+                self.addItems(names)
+            for number, name in enumerate(names):
+                self.item(number).setCheckState(Qt.Checked if name in ticked else Qt.Unchecked)
 
 
 class Number(QDoubleSpinBox):

@@ -17,6 +17,7 @@ from orangecontrib.bagofwords.runners.bag_of_words.options import (
     Option,
     Schemes,
     Switch,
+    TextColumns,
     TypedWords,
 )
 from orangecontrib.bagofwords.widgets.common.controls import (
@@ -30,6 +31,7 @@ from orangecontrib.bagofwords.widgets.common.controls import (
     bind,
 )
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label, row
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
 
 class BagOptions(QTabWidget):
@@ -64,8 +66,8 @@ class BagOptions(QTabWidget):
             page = note.parentWidget()
             own = [name for name, control in self.controls.items() if page.isAncestorOf(control)]
             reasons = dict.fromkeys(locks[name].value for name in own if name in locks)
-            note.setText("\n".join(reasons))
-            note.setVisible(bool(reasons))
+            note.setText("\n".join(filter(None, reasons)))
+            note.setVisible(bool(note.text()))
         for (name, value), line in self._parameters.items():
             line.setVisible(getattr(self._widget, name) == value)
 
@@ -107,6 +109,8 @@ def _control(option: Option) -> QWidget | None:
             return Number(least, most, decimals, option.tip)
         case Lengths(most):
             return Range(1, most, option.tip)
+        case TextColumns():
+            return TextChoice()
         case TypedWords(example):
             return Text(f"e.g. {example}", option.tip)
         case Bound(suggestion, of_documents, most):

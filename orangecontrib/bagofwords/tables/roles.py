@@ -1,0 +1,141 @@
+"""What the columns of a spreadsheet are: text, ids and dates, counts, or other features.
+
+File's types do not tell. It loads a comment that repeats as a category, an id as a number or a
+text, and a date as any of the three.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+from Orange.data import DiscreteVariable, Table, Variable
+
+from orangecontrib.bagofwords.tables.variables import as_texts, column_at, is_term
+
+#: So many rows, spread over the table, decide; of a long text, so many characters.
+_ROWS, _CHARACTERS = 1000, 400
+#: Letters between spaces or punctuation; not "R17", a piece of a URL, or a file's name.
+_WORD = regex.compile(r"(?<!\S)[^\w\s]*\p{L}[\p{L}\p{M}'’,-]*(?![\w/@]|[.:][\w/])")
+#: Scripts without spaces have a word in about every two letters.
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}]{2}")
+_DATE = regex.compile(
+    r"(\p{L}+,? )?(\d{1,4}[-/. ]+(\d{1,2}|\p{L}{3,10})[-/., ]+\d{1,4}\.?"
+    r"|\p{L}{3,10}\.? \d{1,2},? \d{4})"
+    r"([ T,]+\d{1,2}[:.]\d\d.{0,20})?"
+)
+_ID_NAME = regex.compile(
+    r"(?i:(^|[\W_])(id|uid|nr|no|num|index|idx|row|key|unnamed|номер)\.?($|:| ?#))"
+    r"|^(#|№|[Nn]°|编号|序号)$|\p{Ll}I[Dd]$|^(?i:id)[\W_]"
+)
+#: Seconds since 1970, from 1995 to 2040.
+_TIME_STAMPS = 8e8, 2.2e9
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Some of a column's texts."""
+
+    variable: Variable
+    texts: list[str]
+
+    @classmethod
+    def of(cls, table: Table, index: int, variable: Variable) -> Sample:
+        values = column_at(table, index)[:: len(table) // _ROWS + 1]
+        return cls(variable, [text for text in as_texts(variable, values) if text.strip()])
+
+    def is_dates(self) -> bool:
+        some = self.texts[:50]
+        return sum(bool(_DATE.fullmatch(text[:60].strip())) for text in some) > 0.8 * len(some)
+
+    def wordiness(self) -> tuple[float, int]:
+        """About how many words it has, and how many different ones."""
+        if self.is_dates():
+            return 0, 0
+        total, different = 0.0, set()
+        for text, times in Counter(self.texts).items():
+            start = text[:_CHARACTERS]
+            words = _WORD.findall(start) + _UNSPACED.findall(start)
+            total += times * len(words) * len(text) / len(start)
+            different.update(words)
+        return total, len(different)
+
+
+def textual_columns(table: Table) -> Iterator[tuple[int, Variable]]:
+    """The texts and categories, with their positions. The target is never text."""
+    domain = table.domain
+    for position, variable in enumerate(domain.metas):
+        if not variable.is_continuous:
+            yield -1 - position, variable
+    for position, variable in enumerate(domain.attributes):
+        if type(variable) is DiscreteVariable and not is_term(variable):
+            yield position, variable
+
+
+def wordy_columns(table: Table) -> list[Variable]:
+    """Those that have words, from the most down."""
+    scores = [
+        (Sample.of(table, *column).wordiness(), column[1]) for column in textual_columns(table)
+    ]
+    return [
+        variable for score, variable in sorted(scores, key=lambda s: s[0], reverse=True) if score[0]
+    ]
+
+
+def has_words(table: Table, variables: list[Variable]) -> bool:
+    columns = (column for column in textual_columns(table) if column[1] in variables)
+    return any(
+        _WORD.search(text[:_CHARACTERS]) for c in columns for text in Sample.of(table, *c).texts
+    )
+
+
+def is_bookkeeping(table: Table, index: int) -> bool:
+    """Whether a feature is a row number, an id, a date or empty."""
+    variable = table.domain.attributes[index]
+    if variable.is_time:
+        return True
+    values = column_at(table, index)
+    values = values[~np.isnan(values)]
+    if not len(values):
+        return bool(len(table))
+    if variable.is_discrete:
+        return Sample.of(table, index, variable).is_dates()
+    if _ID_NAME.search(variable.name):
+        return bool((values % 1 == 0).all())
+    if any(
+        ((low <= values) & (values <= high)).all()
+        for low, high in np.outer((1, 1000), _TIME_STAMPS)
+    ):
+        return True
+    if len(values) < 10 or (values % 1).any() or len(np.unique(values)) < len(values):
+        return False
+    # Whole numbers that all differ: counting up, in any order or with gaps; or long ones.
+    is_sorted = (np.diff(values) > 0).all() or (np.diff(values) < 0).all()
+    same_length = values.min() >= 1e5 and values.max() < 10 * values.min()
+    return bool(is_sorted or same_length or np.ptp(values) < 2 * len(values))
+
+
+def holds_numbers(variable: Variable) -> bool:
+    # File loads a column of only 0 and 1, or only 1 and 2, as categorical.
+    if variable.is_discrete:
+        return all(value.removesuffix(".0").isdecimal() for value in variable.values)
+    return not variable.is_time
+
+
+def looks_like_counts(table: Table, text: Variable) -> bool:
+    """Whether this is a table of counts whose rows have names, as far as the values tell."""
+    features = enumerate(table.domain.attributes)
+    numeric = [(i, v) for i, v in features if holds_numbers(v)][:200]
+    columns = [Sample.of(table, i, v).texts for i, v in numeric if not is_bookkeeping(table, i)]
+    cells = [cell.removesuffix(".0") for column in columns for cell in column]
+    if len(columns) < 2 or not all(map(str.isdecimal, cells)):
+        return False
+    (names,) = (Sample.of(table, *column) for column in textual_columns(table) if column[1] is text)
+    are_names = len(set(names.texts)) == len(names.texts) and names.wordiness()[0] < 4 * len(
+        names.texts
+    )
+    # Ratings have no zeros, and answers of yes or no have nothing above 1.
+    return are_names and cells.count("0") > len(cells) / 5 and not set(cells) <= {"0", "1"}
