@@ -55,6 +55,7 @@ setup(
         include=[PACKAGE, f"{PACKAGE}.*"], exclude=[f"{PACKAGE}.help", f"{PACKAGE}.help.*"]
     ),
     package_data={
+        f"{PACKAGE}.core.data.stop_words": ["*.txt"],
         f"{PACKAGE}.files.data": ["*.gz", "*.txt"],
         f"{PACKAGE}.widgets.icons": ["*.svg"],
         f"{PACKAGE}.tutorials": ["*.ows", "*.csv", "papers/*/*.pdf"],
@@ -66,13 +67,15 @@ setup(
         "AnyQt>=0.2",
         "beautifulsoup4>=4.12",
         "cchardet>=2.4",
+        "icu4py>=1.2",
         "joblib>=1.2",
         "numpy>=1.26",
+        "PyStemmer>=3",
         "pyqtgraph>=0.13.1",
         "regex>=2023.10.3",
         "scikit-learn>=1.5",
         "scipy>=1.13",
-        "stopwordsiso>=0.7",
+        "simplemma>=1.1",
         "XlsxWriter>=3",
         # pip prefers a newer source to an older wheel, so some Macs are held to their last wheels.
         # It would try to build the source before it read a second line about the same package.

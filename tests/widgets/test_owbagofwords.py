@@ -179,7 +179,13 @@ class TestOptions(Base):
         assert self.disabled() == pruning | {"n_features", "ngram_range"}
         assert "95.8% of the words are outside" in self.widget.summary.text()  # 23 of 24
         self.send("Reference", bag(make_corpus(["dog"]), tf="binary"))
-        assert self.widget.options.controls.keys() - self.disabled() == {"hidden", "dense", "terms_only", "one_of_each", "rank_by"}
+        assert self.widget.options.controls.keys() - self.disabled() == {
+            "hidden",
+            "dense",
+            "terms_only",
+            "one_of_each",
+            "rank_by",
+        }
         assert (names(self.output()), self.widget.formula.text()) == (["dog"], "w = 1")
         assert "Vocabulary input is ignored" in str(self.widget.Warning.result)
 

@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import regex
 
+from orangecontrib.bagofwords.core.phrases import join_phrases
 from orangecontrib.bagofwords.core.recipe import Prepare
 from orangecontrib.bagofwords.core.sequences import Sequences, to_numpy
 from orangecontrib.bagofwords.core.terms import TermRules
@@ -26,6 +28,7 @@ _PAIRED = regex.compile(r"\p{Line_Break=Complex_Context}")  # these scripts' tok
 _ENDING = regex.compile(
     r"[[\p{L}\p{M}]--\p{Line_Break=Ideographic}--\p{Line_Break=Complex_Context}]*", regex.V1
 )
+_ALIKE = str.maketrans("’ıيىك", "'iییک")
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,18 @@ def locate(text: str, rules: TermRules, prepare: Prepare) -> Located:
         spans = [None] * len(actual)
         for ours, theirs, size in SequenceMatcher(None, actual, found).get_matching_blocks():
             spans[ours : ours + size] = found_spans[theirs : theirs + size]
+    if rules.phrase_list:
+        words, starts = join_phrases(words, rules.phrase_list)
+        spans = [_covering(spans[a:b]) for a, b in pairwise([*starts.tolist(), len(spans)])]
     is_kept = rules.is_wanted(words.items)
     kept = words.keep(is_kept).to_lists()[0]
     spans = [span for span, keep in zip(spans, is_kept[words.ids], strict=True) if keep]
     return Located(spans, list(_terms(kept, rules)))
+
+
+def _covering(spans: list[Span | None]) -> Span | None:
+    found = list(filter(None, spans))
+    return (found[0][0], found[-1][1]) if found else None
 
 
 def _untagged(words: Sequences, rules: TermRules) -> list[list[str]]:
@@ -64,7 +75,8 @@ def _untagged(words: Sequences, rules: TermRules) -> list[list[str]]:
 def _terms(words: list[str], rules: TermRules) -> Iterator[tuple[str, range]]:
     if not words:
         return
-    rules = replace(rules, phrase_words=None)  # so that there is an n-gram at every position
+    # So that there is an n-gram at every position.
+    rules = replace(rules, phrase_words=None, phrase_list=())
     if rules.analyzer == "char_wb":
         for of_one_size in rules.terms([[word] for word in words]):
             for number, terms in enumerate(of_one_size.to_lists()):
@@ -103,5 +115,5 @@ def _places(piece: str, tokens: Sequence[str]) -> list[Span]:
 
 @cache
 def _folded(character: str) -> str:
-    parts = unicodedata.normalize("NFKD", character.replace("’", "'")).casefold()
+    parts = unicodedata.normalize("NFKD", character.translate(_ALIKE)).casefold()
     return "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,15 +15,16 @@ from Orange.data import ContinuousVariable, Instance, Table, Variable
 from Orange.data.util import SharedComputeValue
 
 from orangecontrib.bagofwords.bridge.memory import CountMemory, recall_or_count
-from orangecontrib.bagofwords.bridge.sources import Source
+from orangecontrib.bagofwords.bridge.sources import Source, TextSource
 from orangecontrib.bagofwords.core.bag import FittedBag, Vectors
-from orangecontrib.bagofwords.core.counts import Counts
+from orangecontrib.bagofwords.core.counts import BatchCounter, Counts
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.interpreter import NO_GARBAGE_COLLECTION
+from orangecontrib.bagofwords.core.phrase_finding import find_phrases
 from orangecontrib.bagofwords.core.progress import Progress, no_progress
 from orangecontrib.bagofwords.core.recipe import Recipe
 from orangecontrib.bagofwords.core.sequences import is_in
-from orangecontrib.bagofwords.tables.variables import computation_of
+from orangecontrib.bagofwords.tables.variables import classes_of, computation_of
 
 #: An attribute of term columns that a Reference fixed: they must not be fitted again.
 FIXED = "bow-reference"
@@ -57,6 +59,25 @@ class TableBag:
         if cause := vectors.why_all_zero():
             raise BagError(cause)
         return cls(source, vectors.bag, memory), vectors.matrix
+
+    def refitted(
+        self, recipe: Recipe, table: Table, counts: Counts | None = None
+    ) -> tuple[TableBag, sp.csr_matrix]:
+        """A bag of the table's own rows, by a recipe that finds words as this bag's does.
+
+        `counts` are what `self.counts(table)` gives, if that is at hand.
+        """
+        source, memory = self.source, self.memory
+        if recipe.terms.phrases and isinstance(source, TextSource):  # other rows, other phrases
+            documents = source.documents(table)
+            terms = find_phrases(documents, recipe.terms).used_by(recipe.terms)
+            recipe, counts, memory = (
+                replace(recipe, terms=terms),
+                BatchCounter(documents, terms).run(),
+                None,
+            )
+        counts = self.counts(table) if counts is None else counts
+        return TableBag.fit(source, recipe, counts, memory, classes_of(table))
 
     def counts(self, table: Table, progress: Progress = no_progress) -> Counts:
         """Of all terms, whether or not they have a column."""

@@ -14,11 +14,11 @@ from Orange.preprocess import DomainContinuizer
 from orangecontrib.bagofwords.bridge.columns import TableBag
 from orangecontrib.bagofwords.bridge.fast.conversion import convert, rows_of
 from orangecontrib.bagofwords.bridge.origins import Origin, TermColumns, own_bag
+from orangecontrib.bagofwords.core.bag import FittedBag
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress
-from orangecontrib.bagofwords.core.pruning import ColumnRules
 from orangecontrib.bagofwords.core.sequences import to_numpy
-from orangecontrib.bagofwords.core.weights import Weighting
+from orangecontrib.bagofwords.core.weights import Weighting, Weights
 from orangecontrib.bagofwords.core.wording import quoted
 from orangecontrib.bagofwords.tables.texts import read_column
 from orangecontrib.bagofwords.tables.variables import is_term
@@ -179,11 +179,12 @@ def _refitted(
     bag = found.only.bag
     recipe, rules = bag.fitted.recipe, bag.fitted.recipe.columns
     if found.origin is Origin.FIXED:
-        if suited is None:
-            return bag, bag.fitted.apply(found.confirmed[found.only]).matrix
-        if not rules.n_features:
-            rules = ColumnRules(vocabulary=tuple(bag.fitted.vocabulary.names.to_pylist()))
-    elif rules.order == "appearance":  # remembered counts have lost that order
+        fitted, counts = bag.fitted, found.confirmed[found.only]
+        if suited is not None:
+            weights = Weights.fit(suited, fitted.vocabulary.project(counts))
+            fitted = FittedBag(replace(recipe, weighting=suited), fitted.vocabulary, weights)
+        return TableBag(bag.source, fitted, bag.memory), fitted.apply(counts).matrix
+    if rules.order == "appearance":  # remembered counts have lost that order
         rules = replace(rules, order="alphabetical")
     return found.refit(replace(recipe, columns=rules, weighting=suited or recipe.weighting), table)
 

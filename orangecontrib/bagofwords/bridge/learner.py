@@ -56,7 +56,7 @@ class TextLearner(Learner):
             found = "several" if domain.class_vars else "none"
             return (
                 f"The data needs one target variable, but has {found}. "
-                "In File, set the Role of the column to predict to target."
+                "Make the column to predict the target, in File or in Select Columns."
             )
         if not domain.has_discrete_class:
             return (

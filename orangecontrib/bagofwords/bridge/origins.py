@@ -7,7 +7,7 @@ Concatenate has left gaps in them. So each bag weighs the table's text again, to
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -23,8 +23,9 @@ from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress
 from orangecontrib.bagofwords.core.recipe import Recipe
 from orangecontrib.bagofwords.core.weights import Weighting
-from orangecontrib.bagofwords.tables.texts import text_variables, with_text
-from orangecontrib.bagofwords.tables.variables import classes_of, is_term
+from orangecontrib.bagofwords.core.words import WordRules
+from orangecontrib.bagofwords.tables.texts import language_of, text_variables, with_text
+from orangecontrib.bagofwords.tables.variables import is_term
 
 SELECTED = (
     "The term columns were chosen after Bag of Words, as by Rank, with the test documents in view, "
@@ -101,10 +102,7 @@ class TermColumns:
 
     def refit(self, recipe: Recipe, table: Table) -> tuple[TableBag, sp.csr_matrix]:
         """The one bag, fitted on the table's own rows with a recipe that counts as its own does."""
-        bag = self.only.bag
-        return TableBag.fit(
-            bag.source, recipe, self.confirmed[self.only], bag.memory, classes_of(table)
-        )
+        return self.only.bag.refitted(recipe, table, self.confirmed[self.only])
 
 
 def own_bag(
@@ -115,6 +113,9 @@ def own_bag(
         raise BagError("The data has neither text nor the columns of a Bag of Words.")
     source = TextSource.of(table)
     recipe = plain_recipe(source, weighting)
+    if not source.preprocessing.makes_tokens:  # as a new Bag of Words would read it
+        words = WordRules(language=language_of(table), html=True)
+        recipe = replace(recipe, terms=replace(recipe.terms, words=words))
     counts = source.count(table, recipe.terms, progress)
     return *TableBag.fit(source, recipe, counts), counts
 

@@ -13,7 +13,6 @@ from orangecontrib.bagofwords.bridge.layout import Layout
 from orangecontrib.bagofwords.bridge.origins import SELECTED, Origin, TermColumns
 from orangecontrib.bagofwords.bridge.sources import CountSource
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.tables.variables import classes_of
 
 
 class RefitBag(Preprocess):
@@ -39,7 +38,9 @@ class RefitBag(Preprocess):
         if found.were_selected:
             raise BagError(SELECTED)
         own, recipe = self.bag, self.bag.fitted.recipe
-        is_own = bool(found.confirmed) and found.only.bag.fitted.recipe == recipe
+        is_own = (
+            bool(found.confirmed) and found.only.bag.fitted.recipe.unfitted() == recipe.unfitted()
+        )
         if self.is_fixed:  # by a Reference, which is the same for every fold
             bag, matrix = own, own.matrix(data)
         elif is_own and found.only.bag.source.identity() == own.source.identity():
@@ -47,9 +48,7 @@ class RefitBag(Preprocess):
         else:
             if isinstance(own.source, CountSource):
                 check_unweighted(data)
-            bag, matrix = TableBag.fit(
-                own.source, recipe, own.counts(data), own.memory, classes_of(data)
-            )
+            bag, matrix = own.refitted(recipe, data)
         columns = found.only.left_in(bag) if is_own else None
         # After a bag, the features are those that it and the user have left.
         aside = self.layout.to_set_aside(data, bag.source) if found.origin is Origin.ABSENT else []

@@ -87,11 +87,11 @@ class BagColumns:
         """If Rank or Select Columns has removed some columns: those of a refitted bag to keep."""
         if not self.n_removed:
             return None
-        every = self.bag.fitted.vocabulary.names
+        every = self.bag.fitted.vocabulary.keys
         is_left = np.isin(np.arange(len(every)), self.columns)
         # A term that only the refitted bag has goes with the majority.
         chosen = is_left.mean() < 0.5
-        listed = pc.is_in(refitted.fitted.vocabulary.names, every.filter(is_left == chosen))
+        listed = pc.is_in(refitted.fitted.vocabulary.keys, every.filter(is_left == chosen))
         return np.flatnonzero(to_numpy(listed) == chosen)
 
 

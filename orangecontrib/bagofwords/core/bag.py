@@ -14,17 +14,33 @@ import scipy.sparse as sp
 
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.forms import select_merged
 from orangecontrib.bagofwords.core.progress import stop_point
-from orangecontrib.bagofwords.core.pruning import RULES
+from orangecontrib.bagofwords.core.pruning import RULES, Selection
 from orangecontrib.bagofwords.core.recipe import Recipe
 from orangecontrib.bagofwords.core.sequences import STRING, is_in, to_numpy
 from orangecontrib.bagofwords.core.terms import TermRules
-from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Vocabulary
+from orangecontrib.bagofwords.core.vocabulary import (
+    NO_COLUMN,
+    Vocabulary,
+    WithWildcards,
+    is_wildcard,
+)
 from orangecontrib.bagofwords.core.weights import Weights
 
 #: Of what a saved model or a pickled corpus holds. Raise it, and migrate in `__setstate__`,
 #: when the stored fields or the terms that a text gives change.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+#: The lists in force stand for the options that they were made from.
+_NOT_DIGESTED = (
+    "words",
+    "stop_language",
+    "stop_words",
+    "phrase_words",
+    "phrases",
+    "rejected_phrases",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +72,8 @@ class FittedBag:
         """Equal for two bags if they give the same values, whichever release fitted them."""
         weights, names = self.weights, self.vocabulary.names
         rules, weighting = self.recipe.terms, weights.weighting
-        # The stop list in force stands for the other two; the vocabulary decides the phrases.
-        options = _not_default(rules, but=("words", "stop_language", "stop_words", "phrase_words"))
+        options = _not_default(rules, but=_NOT_DIGESTED)
+        options |= _not_default(self.recipe.forms)
         options |= _not_default(rules.words) | {"tf": weighting.tf, "norm": weighting.norm}
         if weighting.tf == "bm25":
             options["bm25"] = float(weighting.k1), float(weighting.b), weights.mean_length
@@ -104,7 +120,7 @@ class Vectors:
     @classmethod
     def fit(cls, recipe: Recipe, counts: Counts, classes: np.ndarray | None = None) -> Vectors:
         """Fit a resolved recipe on counts that were made with its term rules."""
-        vocabulary, counts, removed = recipe.columns.select(counts, classes)
+        vocabulary, counts, removed = _select(recipe, counts, classes)
         stop_point()
         bag = FittedBag(recipe, vocabulary, Weights.fit(recipe.weighting, counts))
         rows, totals, documents = counts.matrix.tocsr(), counts.totals, counts.documents
@@ -133,6 +149,18 @@ class Vectors:
         if rules := _narrowing(self.bag.recipe.terms):
             return f"No terms are left: the documents have none that pass {' and '.join(rules)}."
         return "There are no terms: the documents are empty or hold only punctuation."
+
+
+def _select(recipe: Recipe, counts: Counts, classes: np.ndarray | None) -> Selection:
+    rules = recipe.columns
+    if recipe.forms.merges:
+        selection = select_merged(recipe.forms, rules, counts, classes)
+    else:
+        selection = rules.select(counts, classes)
+    if not any(map(is_wildcard, rules.vocabulary or ())):
+        return selection
+    vocabulary = WithWildcards(selection.vocabulary)
+    return Selection(vocabulary, vocabulary.project(counts), selection.removed)
 
 
 def _narrowing(rules: TermRules) -> list[str]:

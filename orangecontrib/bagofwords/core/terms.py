@@ -1,13 +1,14 @@
 """From documents to terms: words or given tokens, less the unwanted ones, as n-grams."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from orangecontrib.bagofwords.core.errors import BagError, check_choice, check_whole
+from orangecontrib.bagofwords.core.phrases import join_phrases
 from orangecontrib.bagofwords.core.sequences import (
     STRING,
     Sequences,
@@ -15,7 +16,7 @@ from orangecontrib.bagofwords.core.sequences import (
     offsets_of,
     to_numpy,
 )
-from orangecontrib.bagofwords.core.words import WordRules
+from orangecontrib.bagofwords.core.words import BREAKS, WordRules
 
 #: Raw text, or tokens that are used as they are.
 Document = str | Sequence[str]
@@ -46,6 +47,13 @@ class TermRules:
     tagged: bool = False
     #: With a fixed vocabulary: the only words that are worth joining into n-grams.
     phrase_words: tuple[str, ...] | None = None
+    #: Words that none of the rules above removes.
+    keep_words: tuple[str, ...] = ()
+    #: Whether to find phrases in the training documents; and those that the user does not want.
+    phrases: bool = False
+    rejected_phrases: tuple[str, ...] = ()
+    #: The phrases that are joined, each as its words with spaces. `Phrases.used_by` fills this in.
+    phrase_list: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         check_choice("analyzer", self.analyzer, ANALYZERS)
@@ -77,6 +85,8 @@ class TermRules:
 
     def wanted_words(self, documents: Sequence[Document]) -> Sequences:
         words = self.all_words(documents)
+        if self.phrase_list:
+            words, _ = join_phrases(words, self.phrase_list)
         return words.keep(self.is_wanted(words.items))
 
     def is_wanted(self, words: pa.Array) -> np.ndarray:
@@ -86,11 +96,14 @@ class TermRules:
             wanted &= ~is_in(items, self.stop_list)
         if self.drop_numbers:
             wanted &= ~to_numpy(pc.match_substring_regex(items, r"^[^\pL]*\pN[^\pL]*$"))
-        return wanted
+        if self.keep_words:
+            wanted |= is_in(items, self.keep_words)
+        return wanted & ~is_in(items, BREAKS) if self.phrase_list else wanted
 
     def all_words(self, documents: Sequence[Document]) -> Sequences:
         if not documents or isinstance(documents[0], str):
-            return self.words.words(documents)  # type: ignore[arg-type]
+            rules = replace(self.words, marks_breaks=True) if self.phrase_list else self.words
+            return rules.words(documents)  # type: ignore[arg-type]
         try:
             return Sequences.from_lists(documents)
         except (TypeError, UnicodeError) as error:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import BATCH_CHARACTERS, count_parts
 from orangecontrib.bagofwords.core.errors import BagError, check_choice
+from orangecontrib.bagofwords.core.phrase_finding import find_phrases
 from orangecontrib.bagofwords.core.pruning import Threshold
 from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
 from orangecontrib.bagofwords.core.sequences import to_numpy
@@ -52,6 +54,14 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         drop_numbers: bool = False,
         min_length: int = 1,
         stop_words: str | Iterable[str] | None = None,
+        keep_words: Iterable[str] | None = None,
+        language: str | None = None,
+        word_forms: str = "kept",
+        synonyms: Iterable[Iterable[str]] | None = None,
+        phrases: bool = False,
+        rejected_phrases: Iterable[str] | None = None,
+        html: bool = False,
+        hashtags: bool = False,
         analyzer: str = "word",
         ngram_range: tuple[int, int] = (1, 1),
         exclude: Iterable[str] | None = None,
@@ -78,6 +88,10 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         first, parts = _first_document(_parts(X))
         is_text = isinstance(first, str)
         recipe = _recipe(self.get_params()).resolved(list if is_text else as_tokens)
+        if recipe.terms.phrases:  # they are found in one reading, and counted in another
+            documents = list(chain.from_iterable(parts))
+            terms = find_phrases(documents, recipe.terms).used_by(recipe.terms)
+            recipe, parts = replace(recipe, terms=terms), iter([documents])
         classes = None
         if recipe.columns.uses_classes and y is not None:
             classes = LabelEncoder().fit_transform(y).astype(float)
@@ -90,6 +104,26 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     def transform(self, X: Iterable[Document]) -> sp.csr_matrix:
         check_is_fitted(self)
         return self.bag_.apply(count_parts(_parts(X), self.bag_.recipe.terms, self.n_jobs)).matrix
+
+    def inverse_transform(self, X: Any) -> list[np.ndarray]:
+        """For each row, the terms that have a value."""
+        names, matrix = (
+            self.get_feature_names_out(),
+            sp.csr_matrix(X != 0 if sp.issparse(X) else np.asarray(X) != 0),
+        )
+        if matrix.shape[1] != len(names):
+            raise BagError(f"The matrix has {matrix.shape[1]:,} columns, not {len(names):,}.")
+        matrix.sort_indices()
+        return [names[matrix.indices[start:end]] for start, end in pairwise(matrix.indptr)]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        """The same, for scikit-learn 1.5."""
+        return {"X_types": ["string"]}
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)
@@ -121,10 +155,12 @@ def _recipe(options: dict[str, Any]) -> Recipe:
         if sorted(vocabulary.values()) != list(range(len(vocabulary))):
             raise BagError("The columns in vocabulary must be 0, 1, 2, … with each used once.")
         options["vocabulary"] = sorted(vocabulary, key=vocabulary.__getitem__)
-    for name in ("stop_words", "exclude", "vocabulary"):
+    for name in ("stop_words", "keep_words", "rejected_phrases", "exclude", "vocabulary"):
         words = options.pop(name)
         if words is not None:
             options[name] = _words(name, words)
+    groups = (_words("Each of synonyms", group) for group in options["synonyms"] or ())
+    options["synonyms"] = tuple(filter(None, groups))
     return Recipe.from_options(options)
 
 
@@ -139,8 +175,11 @@ def _parts(given: Any) -> Iterator[list[Document]]:
     """A collection whole; from an iterator, about a batch at a time."""
     if isinstance(given, str | bytes):
         raise BagError("Expected a list of documents, not one string. Put it in a list.")
-    if hasattr(given, "columns") or getattr(given, "shape", ())[1:] == (1,):
-        raise BagError("Expected a list of documents, not a table. Select its column of text.")
+    if hasattr(given, "columns") or len(getattr(given, "shape", ())) > 1:
+        raise BagError(
+            "Expected a list of documents, not a table. Select its column of text. "
+            "Give tokens as a list of lists."
+        )
     if isinstance(given, Sized):
         yield _documents(given, 0)
         return

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,6 +15,7 @@ import scipy.sparse as sp
 from sklearn.feature_extraction import FeatureHasher
 
 from orangecontrib.bagofwords.core.counts import Counts
+from orangecontrib.bagofwords.core.progress import stop_point
 from orangecontrib.bagofwords.core.sequences import is_in, offsets_of, strings, to_numpy
 
 NO_COLUMN = -1
@@ -22,6 +26,11 @@ class Vocabulary(ABC):
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @property
+    def keys(self) -> pa.Array:
+        """What stands for each column in any bag with the same rules."""
+        return self.names
 
     @abstractmethod
     def columns(self, terms: pa.Array) -> np.ndarray:
@@ -77,3 +86,55 @@ class Hashed(Vocabulary):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Hashed, (len(self), self._excluded)
+
+
+def is_wildcard(entry: str) -> bool:
+    return "*" in entry and any(map(str.isalnum, entry))
+
+
+class WithWildcards(Vocabulary):
+    """Some columns are patterns such as "deliver*". A term counts in each that it matches."""
+
+    def __init__(self, exact: Vocabulary) -> None:
+        self._exact = exact
+
+    @property
+    def names(self) -> pa.Array:
+        return self._exact.names
+
+    def columns(self, terms: pa.Array) -> np.ndarray:
+        """Its own column, or else the first that it matches."""
+        columns = self._exact.columns(terms).copy()
+        for column, rows in self._matches(terms):
+            columns[rows[columns[rows] == NO_COLUMN]] = column
+        return columns
+
+    def project(self, counts: Counts) -> Counts:
+        own = self._exact.columns(counts.terms)
+        pairs = [(own[own != NO_COLUMN], np.flatnonzero(own != NO_COLUMN))]
+        for column, rows in self._matches(counts.terms):
+            others = rows[own[rows] != column]
+            pairs.append((np.full(len(others), column), others))
+        columns, rows = map(np.concatenate, zip(*pairs, strict=True))
+        ones = np.ones(len(rows), counts.matrix.dtype)
+        placement = sp.csc_matrix((ones, (rows, columns)), (len(own), len(self)))
+        return Counts(counts.matrix @ placement, self.names)
+
+    def _matches(self, terms: pa.Array) -> Iterator[tuple[int, np.ndarray]]:
+        order = to_numpy(pc.array_sort_indices(terms)).astype(np.intp)
+        ordered = terms.take(order).to_pylist()
+        for column, entry in enumerate(self.names.to_pylist()):
+            if is_wildcard(entry):
+                stop_point()
+                # Only the terms that start as the entry does need the pattern.
+                start = entry.partition("*")[0]
+                rows = order[
+                    bisect_left(ordered, start) : bisect_left(ordered, f"{start}\U0010ffff")
+                ]
+                pattern = r"\S*".join(
+                    re.sub(r"[!-/:-@[-`{-~]", r"\\\g<0>", piece) for piece in entry.split("*")
+                )
+                yield (
+                    column,
+                    rows[to_numpy(pc.match_substring_regex(terms.take(rows), f"^{pattern}$"))],
+                )

@@ -13,11 +13,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import regex
+from icu4py.breakers import WordBreaker
 
+from orangecontrib.bagofwords.core.errors import check_choice
+from orangecontrib.bagofwords.core.languages import LANGUAGES, Language
+from orangecontrib.bagofwords.core.markup import without_html
 from orangecontrib.bagofwords.core.sequences import Sequences, offsets_of, strings
 
 _SPACE = ord(" ")
 _INNER_PUNCTUATION = "'-.,"
+#: The punctuation that no phrase crosses.
+BREAKS = '.,;:!?()[]"|“”„«»—、。،؛؟।'
 _EMOJI = r"[\p{Emoji}--[\x00-\xff]]"  # Unicode also counts digits, #, *, © and ® as emoji
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}]"
 _KATAKANA = r"[\p{Katakana}\u30fc]"
@@ -38,6 +44,10 @@ _RESPELLINGS = (
     ),
 )
 _ACCENTS = regex.compile(r"[\u0300-\u036f]+")
+UNSPACED_RUN = regex.compile(
+    r"([\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Line_Break=Complex_Context}]+)"
+)
+_OPEN_ABBREVIATION = regex.compile(r"(?<!\S)(?:\p{L}\.)+\p{L}(?!\S)")
 _UNSPACED = regex.compile(r"\p{Line_Break=Complex_Context}+")  # Thai, Lao, Khmer, Myanmar
 _ADDRESS = regex.compile(
     r"(?i)(?:(?:https?|ftp)://|(?<![a-z0-9])www\.)[a-z0-9][!-~]*"
@@ -46,18 +56,51 @@ _ADDRESS = regex.compile(
 
 
 @cache
-def _word_or_line_end(split_hyphens: bool, only_ascii: bool) -> Any:
-    run = "[A-Za-z0-9]+" if only_ascii else rf"{_LETTER}[{_LETTER}\p{{M}}]*"
-    joiner = ("'" if split_hyphens else "['-]") + r"|(?<=\d)[.,](?=\d)"
-    pattern = rf"\n|{run}(?:(?:{joiner}){run})*"
+def _token_pattern(rules: "WordRules", only_ascii: bool) -> Any:
+    """A word, a line end or, if the rules ask for it, a break."""
+    letter = "[A-Za-z]" if only_ascii else r"[\p{Lu}\p{Ll}]"
+    # With a language, spaces have been put between the words of all scripts.
+    start = r"[\p{L}\p{N}]" if rules.language else _LETTER
+    run = "[A-Za-z0-9]+" if only_ascii else rf"{start}[{start}\p{{M}}]*"
+    joiner = ("'" if rules.split_hyphens else "['-]") + r"|(?<=\d)[.,](?=\d)"
+    kinds = [r"\n"]
+    if rules.hashtags:
+        kinds.append(rf"(?<![\w#@])[#@]_*{run}(?:_+{run})*_*")
+    if rules.language:  # U.S., C++, C#, R&D
+        kinds.append(rf"(?:{letter}\.)+{letter}(?![^\W_]|['-][^\W_])\.?")
+        kinds.append(r"[A-Za-z]\+\+(?![+A-Za-z])|[CFJcfj]#(?![^\W_]|#)")
+        kinds.append(r"[A-Za-z]{1,2}&[A-Za-z]{1,2}(?![^\W_])")
+    kinds.append(rf"{run}(?:(?:{joiner}){run})*")
+    if rules.marks_breaks:
+        kinds.append(f"[{re.escape(BREAKS)}]")
     if only_ascii:
-        return re.compile(pattern)  # three times as fast, but knows no scripts
+        return re.compile("|".join(kinds))  # three times as fast, but knows no scripts
     emoji = rf"{_EMOJI}\p{{Emoji_Modifier}}?"
-    return regex.compile(
-        rf"{pattern}|{_IDEOGRAPH}|{_KATAKANA}+"
-        rf"|\p{{Regional_Indicator}}{{2}}|{emoji}(?:\u200d{emoji})*",
-        regex.V1,
-    )
+    kinds += [
+        _IDEOGRAPH,
+        f"{_KATAKANA}+",
+        r"\p{Regional_Indicator}{2}",
+        rf"{emoji}(?:\u200d{emoji})*",
+    ]
+    return regex.compile("|".join(kinds), regex.V1)
+
+
+def _cut_by_dictionary(text: str) -> str:
+    """With spaces between the words of the scripts that have none. ICU is called once."""
+    pieces = UNSPACED_RUN.split(text)
+    if len(pieces) > 1:
+        cut = " ".join(WordBreaker("\n".join(pieces[1::2]), "en"))
+        pieces[1::2] = [f" {words} " for words in cut.split("\n")]
+    return "".join(pieces)
+
+
+def _separate_affixes(words: str, language: Language) -> str:
+    if "." in words:  # "U.S" is "U.S."
+        words = _OPEN_ABBREVIATION.sub(r"\g<0>.", words)
+    if language.elisions:
+        elided = "|".join(language.elisions.split())
+        words = regex.sub(rf"(?i)(?:(?<!\S)|\G)(?:{elided})'(?=\S)", r"\g<0> ", words)
+    return regex.sub(language.dropped, "", words) if language.dropped else words
 
 
 def _letter_pairs(run: regex.Match[str]) -> str:
@@ -72,39 +115,78 @@ class WordRules:
     split_hyphens: bool = False
     strip_accents: bool = False
     drop_urls: bool = False
+    #: None for the rules that suit any script.
+    language: str | None = None
+    html: bool = False
+    hashtags: bool = False
+    #: Whether each of BREAKS is a word too. It is set only while phrases are found or joined.
+    marks_breaks: bool = False
+
+    def __post_init__(self) -> None:
+        check_choice("language", self.language, (None, *LANGUAGES))
 
     def words(self, texts: Sequence[str]) -> Sequences:
         """The words of each text."""
+        if self.html:
+            texts = list(map(without_html, texts))
+        if self.marks_breaks:  # a paragraph's end is one
+            texts = [text.replace("\r", "").replace("\n\n", " . ") for text in texts]
         chunks = self._chunks(texts)
         return chunks.expand(Sequences.split(self._spell_out(chunks.items)))
 
     def apply(self, text: str) -> str:
-        """The words of each line with spaces between them. This is the whole definition."""
+        """The words of each line with spaces between them. But for HTML, this is the definition."""
         if self.drop_urls:
             text = _ADDRESS.sub(" ", text)
-        text = self._normalise(text)
-        return " ".join(_word_or_line_end(self.split_hyphens, text.isascii()).findall(text))
+        text = self.normalise(text)
+        if not text.isascii():
+            text = _cut_by_dictionary(text) if self.language else _UNSPACED.sub(_letter_pairs, text)
+        words = " ".join(_token_pattern(self, text.isascii()).findall(text))
+        return _separate_affixes(words, LANGUAGES[self.language]) if self.language else words
 
-    def _normalise(self, text: str) -> str:
+    def normalise(self, text: str) -> str:
+        """With each letter in the one form that terms have."""
+        if self._lowers_i_without_dot:
+            text = text.replace("I\u0307", "i").replace("I", "ı")
         if text.isascii():
             return text.lower() if self.lowercase else text
         for pattern, replacement in _RESPELLINGS:
             text = pattern.sub(replacement, text)
         text = unicodedata.normalize("NFKC", text)
+        for written, meant in zip(
+            *LANGUAGES[self.language].letters if self.language else (), strict=True
+        ):
+            text = text.replace(written, meant)
         if self.lowercase:
             text = text.lower().replace("i\u0307", "i")  # İ lowers to i and a spare dot
         if self.strip_accents:
             text = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
-        return _UNSPACED.sub(_letter_pairs, unicodedata.normalize("NFC", text))
+        return unicodedata.normalize("NFC", text)
+
+    @property
+    def _lowers_i_without_dot(self) -> bool:
+        return bool(self.lowercase and self.language and LANGUAGES[self.language].has_dotless_i)
+
+    @property
+    def _outer_punctuation(self) -> str:
+        """The ASCII marks that can count at a word's start or end."""
+        marks = "+#" if self.language else ""
+        if self.hashtags:
+            marks += "#@_"
+        return marks + "".join(filter(str.isascii, BREAKS)) if self.marks_breaks else marks
 
     def _chunks(self, texts: Sequence[str]) -> Sequences:
         """The texts, cut at the ASCII characters that no rule looks across."""
-        kept = string.ascii_letters + string.digits
+        kept = string.ascii_letters + string.digits + self._outer_punctuation
         kept += string.punctuation if self.drop_urls else _INNER_PUNCTUATION
+        if self.language:
+            kept += "&"
         table = bytes(byte if byte > 127 or chr(byte) in kept else _SPACE for byte in range(256))
+        if self.lowercase and not self._lowers_i_without_dot:
+            table = table.lower()
         # A lone surrogate, as in a tweet cut in the middle of an emoji, becomes a question mark.
         encoded = [text.encode("utf-8", "replace") for text in texts]
-        joined = b" ".join([b"", *encoded]).translate(table.lower() if self.lowercase else table)
+        joined = b" ".join([b"", *encoded]).translate(table)
         # Each chunk takes the spaces after it along, which saves copying it out.
         solid = np.frombuffer(joined, np.uint8) != _SPACE
         starts = np.flatnonzero(np.concatenate(([False], solid[1:] > solid[:-1], [True])))
@@ -114,10 +196,13 @@ class WordRules:
     def _spell_out(self, chunks: pa.Array) -> pa.Array:
         """What `apply` makes of each chunk."""
         # Most chunks are one ASCII word, perhaps with punctuation around it: they need no pattern.
-        spelled = pc.ascii_trim(chunks, string.punctuation + " ")
-        is_ascii = pc.string_is_ascii(chunks)
+        idle = set(string.punctuation + " ") - set(self._outer_punctuation)
+        spelled = pc.ascii_trim(chunks, "".join(idle))
+        is_ascii, is_plain = pc.string_is_ascii(chunks), pc.ascii_is_alnum(spelled)
+        if self._lowers_i_without_dot:
+            is_plain = pc.and_(is_plain, pc.ascii_is_lower(spelled))
         # The other ASCII chunks go apart from the rest, to be spared the Unicode steps.
-        for group in (pc.and_not(is_ascii, pc.ascii_is_alnum(spelled)), pc.invert(is_ascii)):
+        for group in (pc.and_not(is_ascii, is_plain), pc.invert(is_ascii)):
             if group.true_count:
                 lines = self.apply("\n".join(chunks.filter(group).to_pylist())).split("\n")
                 spelled = pc.replace_with_mask(spelled, group, strings(lines))

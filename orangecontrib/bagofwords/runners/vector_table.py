@@ -11,15 +11,19 @@ from orangecontrib.bagofwords.analysis.lesson_grid import Grid
 from orangecontrib.bagofwords.analysis.locating import Span, locate
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.languages import LANGUAGES
 from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.sequences import strings, to_numpy
 from orangecontrib.bagofwords.core.stages import StageCache
+from orangecontrib.bagofwords.core.stop_words import STOP_LISTS
 from orangecontrib.bagofwords.core.terms import Document, TermRules
 from orangecontrib.bagofwords.core.wording import shortened
+from orangecontrib.bagofwords.runners.bag_of_words.options import AUTOMATIC
 from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
 from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsResult, BagOfWordsRunner
 from orangecontrib.bagofwords.tables.texts import corpus_of, read_titles
 
+STOP_LANGUAGES = {None: "(None)"} | {code: LANGUAGES[code].name for code in STOP_LISTS}
 MOST_TABLE_CELLS = 2_000_000
 #: The steps before the grid show this much.
 SHOWN_DOCUMENTS, SHOWN_TOKENS, SHOWN_CHARACTERS = 30, 200, 1500
@@ -88,6 +92,7 @@ class VectorTableRunner:
         options = {
             "lowercase": request.lowercase,
             "stop_language": request.stop_language,
+            "language": request.stop_language or AUTOMATIC,
             "text_columns": request.text_columns,
         }
         bag_request = BagOfWordsRequest(

@@ -9,7 +9,9 @@ from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variabl
 from Orange.preprocess.transformation import Identity
 from orangecontrib.text import Corpus
 
+from orangecontrib.bagofwords.core.detection import detect_language
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.languages import LANGUAGES
 from orangecontrib.bagofwords.core.wording import shortened
 from orangecontrib.bagofwords.tables.roles import has_words, textual_columns, wordy_columns
 from orangecontrib.bagofwords.tables.variables import as_texts, column_at, computation_of, is_term
@@ -172,3 +174,12 @@ def corpus_of(texts: Sequence[str], names: Sequence[str] = ("Text",)) -> Corpus:
     metas[:, 0] = texts
     domain, no_features = Domain([], metas=variables), np.empty((len(texts), 0))
     return Corpus.from_numpy(domain, no_features, metas=metas, text_features=variables)
+
+
+def language_of(table: Table) -> str | None:
+    """A corpus's own if we know it; else that of the text, if that is sure."""
+    stated = str(table.attributes.get("language")) if isinstance(table, Corpus) else ""
+    stated = {"nb": "no", "nn": "no", "bs": "hr", "zh_char": "zh"}.get(stated, stated)
+    return (
+        stated if stated in LANGUAGES else detect_language(read_texts(table, text_variables(table)))
+    )

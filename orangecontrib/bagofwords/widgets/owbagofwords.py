@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from AnyQt.QtCore import QSize, Qt
 from Orange.data import Table
@@ -12,18 +13,19 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.analysis.term_figures import TOTAL
+from orangecontrib.bagofwords.analysis.term_figures import TOTAL, TermFigures
 from orangecontrib.bagofwords.core.weights import Weighting
 from orangecontrib.bagofwords.runners.bag_of_words import description
-from orangecontrib.bagofwords.runners.bag_of_words.options import OPTIONS
+from orangecontrib.bagofwords.runners.bag_of_words.options import AUTOMATIC, LANGUAGE_NAMES, OPTIONS
 from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
+from orangecontrib.bagofwords.runners.bag_of_words.review import stop_word_settings
 from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsResult, BagOfWordsRunner
 from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
-from orangecontrib.bagofwords.widgets.common.controls import Button, bind
+from orangecontrib.bagofwords.widgets.common.controls import Button, Tabs, bind
 from orangecontrib.bagofwords.widgets.common.layouts import plain_label, row
 from orangecontrib.bagofwords.widgets.common.tables import report_rows, term_columns
 from orangecontrib.bagofwords.widgets.parts.bag_options import BagOptions
-from orangecontrib.bagofwords.widgets.parts.vocabulary_view import VocabularyView
+from orangecontrib.bagofwords.widgets.parts.vocabulary_view import SynonymButtons, VocabularyView
 
 REPORTED_TERMS = 20
 
@@ -45,16 +47,27 @@ class OWBagOfWords(BackgroundWidget):
         terms = Output("Terms", Table, dynamic=False)
         preprocessor = Output("Preprocessor", Preprocess, dynamic=False)
 
-    settings_version = 1
+    settings_version = 2
     autocommit = Setting(True)
     vars().update(
         {o.name: Setting(o.default, schema_only=not o.is_inherited) for o in OPTIONS.values()}
     )
 
+    stop_words: str
+    keep_words: list[str]
+
     nothing_shown = "No output."
 
     class Information(OWWidget.Information):
         not_applied = Msg("The output does not follow the options yet. Press {}.")
+
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        # Only a workflow has settings that are not inherited. New widgets' defaults pass here too.
+        if (version or 1) < 2 and any(
+            name in settings and not o.is_inherited for name, o in OPTIONS.items()
+        ):
+            settings.update(language=None, html=False)
 
     def __init__(self) -> None:
         super().__init__()
@@ -78,14 +91,27 @@ class OWBagOfWords(BackgroundWidget):
         status = row(self.summary, self.stop_button)
         status.setStretch(0, 1)
         box.layout().addLayout(status)
-        box.layout().addWidget(self.view, 1)
+        self.phrase_view = VocabularyView(
+            "Phrase", "Reject", "A rejected phrase counts as its words."
+        )
+        hint = "Ticked words are counted. Tick a stop word to keep it, or untick a widespread word."
+        self.stop_view = VocabularyView("Word", "Drop", hint)
+        self.stop_view.can_restore = False
+        self.lists = Tabs(
+            {"Terms": self.view, "Phrases": self.phrase_view, "Stop Words": self.stop_view}
+        )
+        box.layout().addWidget(self.lists, 1)
         bind(self, "exclude", self.view, self.on_option_changed)
+        bind(self, "rejected_phrases", self.phrase_view, self.on_option_changed)
+        synonyms = bind(self, "synonyms", SynonymButtons(self.view), self.on_option_changed)
+        self.view.buttons.addWidget(synonyms)
+        self.stop_view.edited.connect(self.on_stop_words_ticked)
 
         gui.auto_commit(self.buttonsArea, self, "autocommit", "Commit")
-        self.show_state()
+        self.clear_result()
 
     def sizeHint(self) -> QSize:
-        return QSize(920, 620)
+        return QSize(980, 640)
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
@@ -111,6 +137,19 @@ class OWBagOfWords(BackgroundWidget):
     def on_option_changed(self) -> None:
         self.commit.deferred()
         self.show_state()
+
+    def on_stop_words_ticked(self) -> None:
+        if self.shown is None or self.shown.stop_words is None:
+            return
+        dropped, own = (
+            self.stop_view.read_value(),
+            OPTIONS["stop_words"].kind.parse(self.stop_words),
+        )
+        own, self.keep_words = stop_word_settings(
+            self.shown.stop_words, dropped, own, self.keep_words
+        )
+        self.stop_words = ", ".join(own)
+        self.on_option_changed()
 
     def on_stop_clicked(self) -> None:
         if self.task is None:
@@ -138,13 +177,25 @@ class OWBagOfWords(BackgroundWidget):
         self.Outputs.preprocessor.send(result.preprocessor())
         self.Error.failed(result.refusal, shown=result.refusal is not None)
         self.view.set_figures(result.figures, result.can_exclude)
+        rules = result.bag.fitted.recipe.terms
+        self.stop_view.show_value(set(rules.stop_list) - set(rules.keep_words))
+        self.show_reviews(result.phrases, result.stop_words)
+        is_found = result.request.setting("language") == AUTOMATIC and result.stop_words is not None
+        self.options.show_language(LANGUAGE_NAMES[rules.words.language] if is_found else None)
         self.options.show_removed(result.vectors.removed)
         self.show_state()
 
     def clear_result(self) -> None:
         self.view.set_figures(None, False)
+        self.show_reviews(None, None)
+        self.options.show_language(None)
         self.options.show_removed({})
         self.show_state()
+
+    def show_reviews(self, phrases: TermFigures | None, stop_words: TermFigures | None) -> None:
+        for view, figures in ((self.phrase_view, phrases), (self.stop_view, stop_words)):
+            view.set_figures(figures, True)
+            self.lists.setTabEnabled(self.lists.indexOf(view), figures is not None)
 
     def show_state(self, stopped: bool = False) -> None:
         request, result, running = self.request(), self.shown, self.task is not None
@@ -159,7 +210,7 @@ class OWBagOfWords(BackgroundWidget):
             if result
             else []
         )
-        self.origin.setText("\n".join([result.bag.source.describe(), *facts]) if result else "")
+        self.origin.setText("\n".join([description.source_line(result), *facts]) if result else "")
         self.stop_button.setText("Resume" if stopped else "Stop")
         self.stop_button.setVisible(running or stopped)
         behind = result is not None and not running and result.request.options != request.options

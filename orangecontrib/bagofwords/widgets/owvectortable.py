@@ -14,9 +14,9 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.lesson_grid import LOGARITHMS, STAGES, Cell
-from orangecontrib.bagofwords.runners.bag_of_words.options import STOP_LANGUAGES
 from orangecontrib.bagofwords.runners.vector_table import (
     SHOWN_TOKENS,
+    STOP_LANGUAGES,
     VectorTableRequest,
     VectorTableResult,
     VectorTableRunner,

@@ -8,7 +8,7 @@ from orangecontrib.bagofwords.bridge.preprocessing import UNREPEATABLE
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.pruning import RULES
 from orangecontrib.bagofwords.core.wording import counted, quoted
-from orangecontrib.bagofwords.runners.bag_of_words.options import OPTIONS, Lock
+from orangecontrib.bagofwords.runners.bag_of_words.options import LANGUAGE_NAMES, OPTIONS, Lock
 from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsResult
 
 
@@ -20,6 +20,13 @@ def sizes(result: BagOfWordsResult) -> str:
     if result.share_outside is not None:
         text += f"; {result.share_outside:.1%} of the words are outside the vocabulary"
     return text
+
+
+def source_line(result: BagOfWordsResult) -> str:
+    source, code = result.bag.source, result.bag.fitted.recipe.terms.words.language
+    if not isinstance(source, TextSource):
+        return source.describe()
+    return source.describe() + (f", in {LANGUAGE_NAMES[code]}" if code else "")
 
 
 def other_columns(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
@@ -46,6 +53,17 @@ def warnings(result: BagOfWordsResult) -> Iterator[str]:
     if any(variable.attributes.get("type") == "words" for variable in source.variables[:1]):
         yield "The Corpus input is a list of words. Was it meant for the Vocabulary input?"
     yield from result.notes
+    request, rules = result.request, result.bag.fitted.recipe.terms
+    if request.setting("stop_language") and not (
+        rules.stop_language or "stop_language" in request.locks()
+    ):
+        code = rules.words.language
+        yield (
+            f"There is no list of stop words for {LANGUAGE_NAMES[code]}. "
+            "Choose some under Stop Words."
+            if code
+            else "No stop words are left out until you choose the Language."
+        )
     yield from result.bag.fitted.recipe.notes
     if result.request.reference is None and result.bag.fitted.recipe.columns.uses_classes:
         yield (
@@ -63,11 +81,11 @@ def report_items(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
     """Exactly what was applied, read from the fitted bag rather than from the controls."""
     recipe, source, request = result.bag.fitted.recipe, result.bag.source, result.request
     weighting, rules, removed = recipe.weighting, recipe.columns, result.vectors.removed
-    yield "Source", source.describe()
+    yield "Source", source_line(result)
     if request.reference is not None:
         yield "Reference", f"words, vocabulary and weights of “{request.reference.name}”"
     yield "Formula", weighting.formula() + (weighting.legend() and f" ({weighting.legend()})")
-    stages = recipe.terms.words, recipe.terms, rules, weighting, request.layout
+    stages = recipe.terms.words, recipe.terms, recipe.forms, rules, weighting, request.layout
     applied = {name: value for stage in stages for name, value in vars(stage).items()}
     applied |= dict.fromkeys(RULES.keys() - rules.in_force())
     idle = {
@@ -75,6 +93,7 @@ def report_items(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
         Lock.TOKENS: isinstance(source, TextSource) and source.preprocessing.makes_tokens,
         Lock.VOCABULARY: rules.vocabulary is not None,
         Lock.HASHING: rules.n_features is not None,
+        Lock.CHARACTERS: recipe.terms.analyzer != "word",
         Lock.NO_TOP: rules.max_features is None,
     }
     for name, option in OPTIONS.items():

@@ -8,11 +8,10 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from orangecontrib.text.language import ISO2LANG
-
+from orangecontrib.bagofwords.core.forms import WORD_FORMS
+from orangecontrib.bagofwords.core.languages import LANGUAGES
 from orangecontrib.bagofwords.core.pruning import ORDERS, RANKINGS, RULES, describe_threshold
 from orangecontrib.bagofwords.core.schemes import DOCUMENT_FREQUENCY, NORM, TERM_FREQUENCY, Scheme
-from orangecontrib.bagofwords.core.stop_words import LANGUAGES
 from orangecontrib.bagofwords.core.terms import ANALYZERS, LONGEST_NGRAM
 from orangecontrib.bagofwords.core.wording import counted, some_of
 
@@ -31,6 +30,7 @@ class Lock(Enum):
     VOCABULARY = "The Vocabulary input fixes the columns."
     PHRASES = "The phrases of the Vocabulary input are the n-grams."
     HASHING = "Hashing keeps no list of terms to prune or to order."
+    CHARACTERS = "Word forms and phrases are for words, and the More tab asks for characters."
     NO_TOP = ""
 
 
@@ -99,12 +99,29 @@ class TypedWords(Kind):
         return some_of(value, 50) or None
 
 
+class StopList(Kind):
+    """None, AUTOMATIC for the Language's or, in workflows that had no Language, a code."""
+
+    def describe(self, value: str) -> str:
+        return f"the {LANGUAGE_NAMES[value]} list"
+
+
+class Synonyms(Kind):
+    """Groups of terms, which are made in the table of terms."""
+
+    def parse(self, setting: list[list[str]]) -> tuple[tuple[str, ...], ...]:
+        return tuple(map(tuple, setting))
+
+    def describe(self, value: tuple[tuple[str, ...], ...]) -> str | None:
+        return some_of([" = ".join(group) for group in value], 50) or None
+
+
 class TextColumns(Kind):
     """Their names. None chosen means the usual ones."""
 
 
 class ListedTerms(Kind):
-    """They are edited in the table of terms."""
+    """They are edited in the tables beside the options."""
 
     def describe(self, value: tuple[str, ...]) -> str | None:
         return some_of(value, 50) or None
@@ -147,25 +164,14 @@ class Option:
     reported_as: str | None = None
 
 
-_MORE_LANGUAGES = {
-    "eo": "Esperanto",
-    "ha": "Hausa",
-    "ku": "Kurdish",
-    "ms": "Malay",
-    "so": "Somali",
-    "st": "Sotho",
-    "sw": "Swahili",
-    "yo": "Yoruba",
-    "zu": "Zulu",
-}
-_NAMES = _MORE_LANGUAGES | ISO2LANG
-STOP_LANGUAGES = {None: "(None)"} | {
-    c: _NAMES[c] for c in sorted(LANGUAGES, key=_NAMES.__getitem__)
-}
+#: The Language until the user chooses one; and the stop list that follows the Language.
+AUTOMATIC = "auto"
+LANGUAGE_NAMES = {None: "Any (general rules)"} | {code: row.name for code, row in LANGUAGES.items()}
 SOURCES = {"auto": "Automatic", "text": "The text", "counts": "Columns of counts"}
 
 _OF_WORDS = Lock.REFERENCE, Lock.COUNTS
 _OF_SPELLING = (*_OF_WORDS, Lock.TOKENS)
+_OF_FORMS = (*_OF_SPELLING, Lock.CHARACTERS)
 _OF_PRUNING = Lock.REFERENCE, Lock.VOCABULARY, Lock.HASHING
 
 #: By tab and box. Options in a box without a title have a box of their own, or are in another's.
@@ -185,40 +191,45 @@ TABS: dict[str, dict[str, list[Option]]] = {
                needs=("norm", "pivoted"), is_inherited=True),
     ]},
     "Words": {
-        "Words": [
+        "Documents": [
             Option("source", "auto", "Take from", OneOf(SOURCES),
                    "Count the words of the text, or weigh columns that already hold counts."),
             Option("text_columns", [], "Text", TextColumns(), locks=_OF_WORDS),
             Option("one_of_each", False, "Keep one of each repeated text", Switch(),
                    "A copy in the training data makes a test document too easy.",
                    locks=(Lock.COUNTS,)),
-            Option("lowercase", True, "Lower case", Switch(), "“Owl” and “owl” are one term.",
-                   locks=_OF_SPELLING),
-            Option("split_hyphens", False, "Split at hyphens", Switch(),
-                   "“t-cell” becomes “t” and “cell”.", locks=_OF_SPELLING),
-            Option("strip_accents", False, "Strip accents", Switch(),
-                   "“café” and “cafe” are one term.", locks=_OF_SPELLING),
-            Option("drop_urls", False, "Drop URLs and e-mail addresses", Switch(),
-                   "Leave out what starts with http://, https://, ftp:// or www., and name@host.",
-                   locks=_OF_SPELLING),
-            Option("drop_numbers", False, "Drop numbers", Switch(),
-                   "Leave out “3.14” and “1,000”, but keep “b2”.", locks=_OF_WORDS),
-            Option("min_length", 1, "Shortest word", Amount(1, 99, unit="character"),
-                   "Leave out words with fewer characters than this.", locks=_OF_WORDS),
         ],
-        "Stop words": [
-            Option("stop_language", None, "Language", OneOf(STOP_LANGUAGES),
-                   locks=_OF_WORDS, reported_as="Stop words"),
+        "Language": [
+            Option("language", AUTOMATIC, "Language",
+                   OneOf({AUTOMATIC: "Automatic"} | LANGUAGE_NAMES),
+                   "It decides how words are cut, and the stop words and word forms.",
+                   locks=_OF_WORDS),
+            Option("word_forms", "kept", "Word forms", OneOf(WORD_FORMS),
+                   "Stems merge “deliveries” with “delivery”; lemmas also “mice” with “mouse”.",
+                   locks=_OF_FORMS),
+            Option("synonyms", [], "Synonyms", Synonyms()),
+            Option("phrases", False, "Join phrases", Switch(),
+                   "Words that belong together, such as “new york”, become one term.",
+                   locks=(*_OF_FORMS, Lock.PHRASES)),
+            Option("rejected_phrases", [], "Rejected phrases", ListedTerms(), locks=_OF_FORMS),
+        ],
+        "Leave out": [
+            Option("stop_language", None, "Stop words", StopList(),
+                   "Words such as “the” and “of”, but never “not”. See them under Stop Words.",
+                   locks=_OF_WORDS),
             Option("stop_words", "", "Your own", TypedWords("said, mrs"),
                    "More words to leave out, with commas or spaces between them.",
                    locks=_OF_WORDS, reported_as="Your own stop words"),
-        ],
-        "N-grams": [
-            Option("analyzer", "word", "Made of", OneOf(ANALYZERS),
-                   locks=(*_OF_WORDS, Lock.NGRAMS, Lock.TAGS), reported_as="N-grams"),
-            Option("ngram_range", (1, 1), "Length", Lengths(LONGEST_NGRAM),
-                   "1 to 2 words gives single words and pairs of them.",
-                   locks=(*_OF_WORDS, Lock.NGRAMS, Lock.PHRASES), reported_as="N-gram length"),
+            Option("keep_words", [], "Words that are kept", ListedTerms(), locks=_OF_WORDS),
+            Option("drop_urls", False, "URLs and e-mail addresses", Switch(),
+                   "Leave out what starts with http://, https://, ftp:// or www., and name@host.",
+                   locks=_OF_SPELLING, reported_as="Drop URLs and e-mail addresses"),
+            Option("drop_numbers", False, "Numbers", Switch(),
+                   "Leave out “3.14” and “1,000”, but keep “b2”.",
+                   locks=_OF_WORDS, reported_as="Drop numbers"),
+            Option("html", True, "HTML", Switch(),
+                   "Drop tags, and read entities as the characters that they stand for.",
+                   locks=_OF_SPELLING, reported_as="Drop HTML"),
         ],
     },
     "Vocabulary": {
@@ -236,13 +247,7 @@ TABS: dict[str, dict[str, list[Option]]] = {
                    "Text Classifier and the Preprocessor choose again in each fold.",
                    locks=(*_OF_PRUNING, Lock.NO_TOP), reported_as="Top terms by"),
         ],
-        "Columns": [
-            Option("order", "alphabetical", "Order", OneOf(ORDERS),
-                   locks=_OF_PRUNING, reported_as="Order of columns"),
-            Option("n_features", None, "Hash into this many columns",
-                   Bound(4096, most=MOST_COLUMNS),
-                   "Terms share a fixed number of columns, which have numbers instead of names.",
-                   locks=(Lock.REFERENCE, Lock.VOCABULARY), reported_as="Hashed columns"),
+        "Output": [
             Option("hidden", True, "Hide the term columns", Switch(),
                    "Keep the terms out of the lists of variables in other widgets.",
                    locks=(), is_inherited=True),
@@ -252,6 +257,35 @@ TABS: dict[str, dict[str, list[Option]]] = {
             Option("dense", False, "Dense output", Switch(),
                    "Store the zeros too: for Data Table and Heat Map, but not for Topic Modelling.",
                    locks=()),
+        ],
+    },
+    "More": {
+        "Spelling": [
+            Option("lowercase", True, "Lower case", Switch(), "“Owl” and “owl” are one term.",
+                   locks=_OF_SPELLING),
+            Option("split_hyphens", False, "Split at hyphens", Switch(),
+                   "“t-cell” becomes “t” and “cell”.", locks=_OF_SPELLING),
+            Option("strip_accents", False, "Strip accents", Switch(),
+                   "“café” and “cafe” are one term.", locks=_OF_SPELLING),
+            Option("hashtags", False, "Keep # and @ on their words", Switch(),
+                   "“#rain” and “rain” are two terms.", locks=_OF_SPELLING),
+            Option("min_length", 1, "Shortest word", Amount(1, 99, unit="character"),
+                   "Leave out words with fewer characters than this.", locks=_OF_WORDS),
+        ],
+        "N-grams": [
+            Option("analyzer", "word", "Made of", OneOf(ANALYZERS),
+                   locks=(*_OF_WORDS, Lock.NGRAMS, Lock.TAGS), reported_as="N-grams"),
+            Option("ngram_range", (1, 1), "Length", Lengths(LONGEST_NGRAM),
+                   "1 to 2 words gives single words and pairs of them.",
+                   locks=(*_OF_WORDS, Lock.NGRAMS, Lock.PHRASES), reported_as="N-gram length"),
+        ],
+        "Columns": [
+            Option("order", "alphabetical", "Order", OneOf(ORDERS),
+                   locks=_OF_PRUNING, reported_as="Order of columns"),
+            Option("n_features", None, "Hash into this many columns",
+                   Bound(4096, most=MOST_COLUMNS),
+                   "Terms share a fixed number of columns, which have numbers instead of names.",
+                   locks=(Lock.REFERENCE, Lock.VOCABULARY), reported_as="Hashed columns"),
         ],
     },
 }

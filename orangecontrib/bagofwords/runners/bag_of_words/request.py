@@ -91,6 +91,7 @@ class BagOfWordsRequest:
             Lock.VOCABULARY: has_vocabulary,
             Lock.PHRASES: has_vocabulary and (has_tags or self.setting("analyzer") == "word"),
             Lock.HASHING: bool(self.setting("n_features")),
+            Lock.CHARACTERS: self.setting("analyzer") != "word",
             Lock.NO_TOP: not self.setting("max_features"),
         }
         firsts = {name: next(filter(holds.get, o.locks), None) for name, o in OPTIONS.items()}

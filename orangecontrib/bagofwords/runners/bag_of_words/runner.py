@@ -27,18 +27,28 @@ from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSou
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import BatchCounter, Counts
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.forms import Merged
+from orangecontrib.bagofwords.core.phrase_finding import Phrases, find_phrases
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.stages import StageCache
+from orangecontrib.bagofwords.core.stop_words import STOP_LISTS
 from orangecontrib.bagofwords.core.terms import Document, TermRules
-from orangecontrib.bagofwords.core.vocabulary import Listed
-from orangecontrib.bagofwords.runners.bag_of_words.options import MOST_COLUMNS
+from orangecontrib.bagofwords.core.vocabulary import Listed, WithWildcards
+from orangecontrib.bagofwords.runners.bag_of_words.options import AUTOMATIC, MOST_COLUMNS
 from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
+from orangecontrib.bagofwords.runners.bag_of_words.review import (
+    FORMS,
+    forms_behind,
+    phrase_figures,
+    stop_word_figures,
+)
 from orangecontrib.bagofwords.tables.results import make_table
 from orangecontrib.bagofwords.tables.texts import (
     count_repeats,
     first_copies,
+    language_of,
     read_texts,
     text_variables,
     with_text,
@@ -71,6 +81,9 @@ class BagOfWordsResult:
     kept: list[str]
     set_aside: list[str]
     notes: list[str]
+    #: None unless phrases were looked for, or stop words could apply.
+    phrases: TermFigures | None
+    stop_words: TermFigures | None
 
     def preprocessor(self) -> RefitBag | None:
         if self.corpus is None:
@@ -96,7 +109,7 @@ class BagOfWordsRunner:
         excluded: tuple[str, ...] = ()
         reference = None if request.reference is None else _bag_of_reference(request.reference)
         n_repeats = self._choose(request, reference)
-        data, notes = self._chosen, []
+        data, notes, phrases, stop_words = self._chosen, [], None, None
         if reference:
             bag = reference
             notes = list(bag.source.notes_on(data)) if isinstance(bag.source, TextSource) else []
@@ -107,7 +120,16 @@ class BagOfWordsRunner:
                 word_list = WordList.of(request.vocabulary)
             source = self._source(request)
             recipe = self._recipe(request, source, word_list)
+            if isinstance(source, TextSource) and recipe.terms.phrases:
+                found = self._phrases(source, recipe.terms, part_of(counting, 0, 0.6))
+                recipe, phrases = (
+                    replace(recipe, terms=found.used_by(recipe.terms)),
+                    phrase_figures(found),
+                )
+                counting = part_of(counting, 0.6, 1)
             counts = self._count(source, recipe.terms, counting)
+            if isinstance(source, TextSource):
+                stop_words = stop_word_figures(recipe.terms, counts)
             vectors, excluded = (
                 Vectors.fit(recipe, counts, classes_of(data)),
                 recipe.columns.exclude,
@@ -144,6 +166,8 @@ class BagOfWordsRunner:
             kept=[name for index, name in names.items() if index not in aside],
             set_aside=[names[index] for index in aside],
             notes=notes,
+            phrases=phrases,
+            stop_words=stop_words,
         )
 
     def _choose(self, request: BagOfWordsRequest, reference: TableBag | None) -> int:
@@ -187,6 +211,13 @@ class BagOfWordsRunner:
         if isinstance(source, TextSource):
             options.setdefault("ngram_range", source.preprocessing.ngram_range)
             options["tagged"] = source.preprocessing.tagged
+            if options.get("language") == AUTOMATIC:
+                options["language"] = self._cache.get(
+                    "language", None, lambda: language_of(self._chosen)
+                )
+            if options.get("stop_language") == AUTOMATIC:
+                language = options.get("language")
+                options["stop_language"] = language if language in STOP_LISTS else None
 
         def prepare(entries: list[str]) -> list[Document]:
             if isinstance(source, CountSource):
@@ -198,7 +229,7 @@ class BagOfWordsRunner:
         recipe = Recipe.from_options(options)
         digest = self._steps_digest(source)
         are_terms = bool(word_list and digest and word_list.steps_digest == digest)
-        key = source, recipe.terms, recipe.columns.vocabulary, are_terms
+        key = source, recipe.terms, recipe.forms, recipe.columns.vocabulary, are_terms
         resolved = self._cache.get(
             "word lists", key, lambda: recipe.resolved(prepare, as_tokens if are_terms else prepare)
         )
@@ -217,6 +248,15 @@ class BagOfWordsRunner:
 
     def _tokens(self, source: TextSource) -> set[str]:
         return self._cache.get("tokens", source, lambda: set(chain(*self.documents(source))))
+
+    def _phrases(self, source: TextSource, rules: TermRules, progress: Progress) -> Phrases:
+        rules, documents = (
+            replace(rules, rejected_phrases=(), ngram_range=(1, 1)),
+            self.documents(source),
+        )
+        return self._cache.get(
+            "phrases", (source, rules), lambda: find_phrases(documents, rules, progress)
+        )
 
     def _count(self, source: Source, rules: TermRules, progress: Progress) -> Counts:
         if isinstance(source, CountSource):
@@ -262,14 +302,18 @@ def _figures(vectors: Vectors, counts: Counts, excluded: tuple[str, ...]) -> Ter
         MEAN: column_means(vectors.matrix),
     }
     if excluded:
-        left_out = Listed(strings(excluded)).project(counts)
+        forms, names = vectors.bag.recipe.forms, strings(excluded)
+        left_out = Merged(forms, Listed(forms.keys(names)), names).project(counts)
         terms = pa.concat_arrays([terms, left_out.terms])
         more, unknown = (
             {TOTAL: left_out.totals, DOCUMENTS: left_out.documents},
             np.full(len(excluded), np.nan),
         )
         figures = {name: np.r_[values, more.get(name, unknown)] for name, values in figures.items()}
-    return TermFigures.of(terms, figures)
+    vocabulary = vectors.bag.vocabulary
+    if not isinstance(vocabulary, Merged | WithWildcards):
+        return TermFigures.of(terms, figures)
+    return TermFigures.of(terms, figures, {FORMS: forms_behind(vocabulary, counts, len(terms))})
 
 
 def _bag_of_reference(reference: Table) -> TableBag:

@@ -58,7 +58,15 @@ def term_columns(figures: TermFigures, tips: Mapping[str, str] | None = None) ->
     for heading, values in figures.figures.items():
         column = Column.of(heading, values, ",.0f" if heading in (TOTAL, DOCUMENTS) else ",.4f")
         columns.append(replace(column, order=partial(figures.orders.__getitem__, heading)))
+    for heading, texts in figures.remarks.items():
+        columns.append(
+            Column(heading, partial(_text_at, texts), partial(figures.orders.__getitem__, heading))
+        )
     return [replace(column, tip=(tips or {}).get(column.heading, "")) for column in columns]
+
+
+def _text_at(texts: Any, row: int) -> str:
+    return texts[row].as_py()
 
 
 def report_rows(columns: Sequence[Column], rows: np.ndarray) -> list[list[str]]:

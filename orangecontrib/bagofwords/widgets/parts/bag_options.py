@@ -8,6 +8,8 @@ from Orange.widgets.widget import OWWidget
 
 from orangecontrib.bagofwords.core.pruning import RULES
 from orangecontrib.bagofwords.runners.bag_of_words.options import (
+    AUTOMATIC,
+    LANGUAGE_NAMES,
     TABS,
     Amount,
     Bound,
@@ -16,6 +18,7 @@ from orangecontrib.bagofwords.runners.bag_of_words.options import (
     OneOf,
     Option,
     Schemes,
+    StopList,
     Switch,
     TextColumns,
     TypedWords,
@@ -71,6 +74,10 @@ class BagOptions(QTabWidget):
         for (name, value), line in self._parameters.items():
             line.setVisible(getattr(self._widget, name) == value)
 
+    def show_language(self, found: str | None) -> None:
+        """In the entry for the automatic choice."""
+        self.controls["language"].setItemText(0, f"Automatic: {found}" if found else "Automatic")
+
     def show_removed(self, removed: Mapping[str, int]) -> None:
         for rule in RULES.keys() & self.controls.keys():
             text = f"removed {removed[rule]:,}" if rule in removed else ""
@@ -97,6 +104,24 @@ class BagOptions(QTabWidget):
         return None
 
 
+class StopListCheck(Check):
+    """A workflow that has one language's list with the general rules keeps it until unticked."""
+
+    def __init__(self, label: str, tip: str) -> None:
+        super().__init__(label, tip)
+        self._label, self._value = label, AUTOMATIC
+        self.clicked.connect(lambda: self.show_value(self.read_value()))
+
+    def read_value(self) -> Any:
+        return self._value if self.isChecked() else None
+
+    def show_value(self, value: Any) -> None:
+        self._value = value or AUTOMATIC
+        is_own = self._value != AUTOMATIC
+        self.setText(f"{self._label} ({LANGUAGE_NAMES[value]})" if is_own else self._label)
+        self.setChecked(value is not None)
+
+
 def _control(option: Option) -> QWidget | None:
     match option.kind:
         case Switch():
@@ -109,6 +134,8 @@ def _control(option: Option) -> QWidget | None:
             return Number(least, most, decimals, option.tip)
         case Lengths(most):
             return Range(1, most, option.tip)
+        case StopList():
+            return StopListCheck(option.label, option.tip)
         case TextColumns():
             return TextChoice()
         case TypedWords(example):

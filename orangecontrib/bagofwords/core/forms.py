@@ -1,0 +1,172 @@
+"""Giving one column to all forms of a word, and to the terms that the user calls synonyms.
+
+Forms are counted as they are written, and their counts are added up afterwards. So a stem is
+worked out once for each distinct word, and choosing another kind of form counts nothing again.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import Stemmer
+
+from orangecontrib.bagofwords.core.counts import Counts
+from orangecontrib.bagofwords.core.errors import BagError, check_choice
+from orangecontrib.bagofwords.core.languages import LANGUAGES
+from orangecontrib.bagofwords.core.progress import stop_point
+from orangecontrib.bagofwords.core.pruning import ColumnRules, Selection
+from orangecontrib.bagofwords.core.sequences import STRING, Sequences, offsets_of, strings, to_numpy
+from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed, Vocabulary, gathered
+
+WORD_FORMS = {"kept": "Kept apart", "stems": "Merged by stem", "lemmas": "Merged by lemma"}
+_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class FormRules:
+    word_forms: str = "kept"
+    language: str | None = None
+    #: Groups of terms. Each is named by its first.
+    synonyms: tuple[tuple[str, ...], ...] = ()
+
+    def __post_init__(self) -> None:
+        check_choice("word_forms", self.word_forms, WORD_FORMS)
+        if self.word_forms == "kept":
+            return
+        if self.language is None:
+            raise BagError("To merge word forms, choose the Language.", "word_forms, language")
+        language = LANGUAGES[self.language]
+        available = {"stems": language.stemmer, "lemmas": language.lemmatizer}
+        if not available.pop(self.word_forms):
+            advice = "".join(f" Choose {other}." for other, name in available.items() if name)
+            raise BagError(
+                f"There are no {self.word_forms} for {language.name}.{advice}", "word_forms"
+            )
+
+    @property
+    def merges(self) -> bool:
+        return self.word_forms != "kept" or bool(self.synonyms)
+
+    def keys(self, terms: pa.Array) -> pa.Array:
+        """Equal for the terms that share a column."""
+        keys = self._base_forms(terms)
+        if not self.synonyms:
+            return keys
+        members = self._base_forms(strings(term for group in self.synonyms for term in group))
+        sizes = np.array(list(map(len, self.synonyms)))
+        heads = members.take(np.repeat(sizes.cumsum() - sizes, sizes))
+        return pc.coalesce(heads.take(pc.index_in(keys, members)), keys)
+
+    def merge(self, counts: Counts) -> tuple[Counts, pa.Array, np.ndarray]:
+        """The counts by group under its name; each group's key; and each term's group."""
+        encoded = self.keys(counts.terms).dictionary_encode()
+        keys, groups = encoded.dictionary, encoded.indices.to_numpy()
+        # The commonest form names a group; of two as common, the shorter and then the first.
+        table = {
+            "group": groups,
+            "total": -counts.totals,
+            "length": pc.utf8_length(counts.terms),
+            "term": counts.terms,
+        }
+        order = to_numpy(pc.sort_indices(pa.table(table), [(name, "ascending") for name in table]))
+        names = counts.terms.take(order[offsets_of(np.bincount(groups))[:-1]])
+        if self.word_forms == "lemmas":  # but a phrase stays as written: "united states"
+            names = pc.if_else(pc.match_substring(keys, " "), names, keys)
+        if heads := [group[0] for group in self.synonyms]:
+            names = pc.coalesce(
+                strings(heads).take(pc.index_in(keys, self.keys(strings(heads)))), names
+            )
+        return Counts(gathered(counts, groups, len(keys)), names), keys, groups
+
+    def _base_forms(self, terms: pa.Array) -> pa.Array:
+        if self.word_forms == "kept" or not len(terms):
+            return terms
+        lists = pc.split_pattern(terms, " ")
+        words = Sequences.encode(lists.values, lists.offsets.to_numpy())
+        # "don't" is no form of "do", nor is a hashtag one of a word.
+        is_word = pc.match_substring_regex(words.items, r"^[\pL\pM-]+('s)?$")
+        plain, bases = words.items.filter(is_word).to_pylist(), []
+        for start in range(0, len(plain), _AT_ONCE):
+            stop_point()
+            bases += self._of_words(plain[start : start + _AT_ONCE])
+        items = pc.replace_with_mask(words.items, is_word, strings(bases))
+        rejoined = pa.LargeListArray.from_arrays(words.offsets, items.take(words.ids))
+        return pc.binary_join(rejoined, pa.scalar(" ", STRING))
+
+    def _of_words(self, words: list[str]) -> list[str]:
+        language = LANGUAGES[str(self.language)]
+        if self.word_forms == "stems":
+            stems = Stemmer.Stemmer(language.stemmer, 0).stemWords(words)
+            return [stem or word for stem, word in zip(stems, words, strict=True)]
+        from simplemma import lemmatize  # only lemmas are worth the time that it takes to load
+
+        lemmas = (lemmatize(word, language.lemmatizer or "") for word in words)
+        return [
+            lemma.lower() if word.islower() else lemma
+            for lemma, word in zip(lemmas, words, strict=True)
+        ]
+
+
+class Merged(Vocabulary):
+    """Columns that a term reaches by its key."""
+
+    def __init__(self, rules: FormRules, by_key: Vocabulary, names: pa.Array) -> None:
+        self.names, self._rules, self._by_key = names, rules, by_key
+        self._forms, self._columns = strings([]), np.empty(0, np.int32)
+
+    def remember(self, forms: pa.Array, columns: np.ndarray) -> None:
+        """The training terms keep their columns, whatever a later stemmer makes of them."""
+        self._forms, self._columns = forms, columns
+
+    @property
+    def keys(self) -> pa.Array:
+        return self._by_key.names
+
+    def columns(self, terms: pa.Array) -> np.ndarray:
+        known = to_numpy(pc.index_in(terms, self._forms).fill_null(-1))
+        columns = np.append(self._columns, NO_COLUMN)[known]
+        columns[known < 0] = self._by_key.columns(self._rules.keys(terms.filter(known < 0)))
+        return columns
+
+    def __getstate__(self) -> dict[str, Any]:
+        used = self._columns != NO_COLUMN
+        forms = self._forms.filter(used).to_pylist()
+        return {
+            **vars(self),
+            "names": self.names.to_pylist(),
+            "_forms": forms,
+            "_columns": self._columns[used],
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, names=strings(state["names"]), _forms=strings(state["_forms"]))
+
+
+def select_merged(
+    forms: FormRules, rules: ColumnRules, counts: Counts, classes: np.ndarray | None
+) -> Selection:
+    """As `rules.select`, for groups of forms."""
+    merged, keys, groups = forms.merge(counts)
+    excluded_keys = forms.keys(strings(rules.exclude))
+    if rules.vocabulary is None and rules.n_features is None:
+        is_excluded = pc.is_in(keys, excluded_keys)
+        exclude = (*rules.exclude, *merged.terms.filter(is_excluded).to_pylist())
+        listed, _, removed = replace(rules, exclude=exclude).select(merged, classes)
+        names = listed.names
+        by_key: Vocabulary = Listed(keys.take(pc.index_in(names, merged.terms)))
+    else:
+        keyed = (
+            replace(rules, exclude=tuple(excluded_keys.to_pylist())) if rules.n_features else rules
+        )
+        by_key, _, removed = keyed.select(Counts(merged.matrix, keys))
+        names = by_key.names
+        if rules.vocabulary is not None:
+            by_key = Listed(forms.keys(names))
+    vocabulary = Merged(forms, by_key, names)
+    columns = by_key.columns(keys)
+    vocabulary.remember(counts.terms, columns[groups])
+    return Selection(vocabulary, Counts(gathered(merged, columns, len(names)), names), removed)
