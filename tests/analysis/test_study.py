@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.cluster.hierarchy import cophenet, dendrogram, linkage
 from scipy.spatial.distance import pdist, squareform
-from scipy.stats import chi2_contingency
+from scipy.stats import chi2_contingency, fisher_exact
 from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 from orangecontrib.bagofwords import BagError
 from orangecontrib.bagofwords.analysis import projection, similarity
-from orangecontrib.bagofwords.analysis.keyness import Keyness, false_discovery_rates
+from orangecontrib.bagofwords.analysis.keyness import Keyness, PresenceTest
 from orangecontrib.bagofwords.analysis.projection import Components
 from orangecontrib.bagofwords.analysis.similarity import Clustering, neighbours_and_pairs, search
 from orangecontrib.bagofwords.core.progress import no_progress
@@ -46,15 +46,41 @@ def test_keyness_is_the_test_of_each_terms_two_by_two_table(counts):
             assert ours[term] == pytest.approx(expected, abs=1e-9)
 
 
-def test_log_ratio_direction_and_false_discovery_rates():
+def test_log_ratio_and_direction():
     found = Keyness.of(np.array([8, 0, 2, 0]), np.array([4, 10, 6, 0]))
     assert_allclose(found.log_ratio, [2, np.log2(0.05 / 0.5), np.log2(0.2 / 0.3), 0])
     assert found.direction.tolist() == [1, -1, -1, 0]
-    # These statistics have p = 0.01 and 0.05; of two tests, the first's rate is 0.01 × 2 / 1.
-    rates = false_discovery_rates(np.array([6.6349, 3.8415, 0]), np.array([True, True, False]))
-    assert_allclose(rates, [0.02, 0.05, 1], atol=1e-4)
     with pytest.raises(BagError, match="both must have some terms"):
         Keyness.of(np.array([1, 2]), np.array([0, 0]))
+
+
+def assert_is_fishers(inside, outside, n_inside, n_outside, found, rtol):
+    tables = ([[a, n_inside - a], [b, n_outside - b]] for a, b in zip(inside, outside, strict=True))
+    assert_allclose(found, [fisher_exact(table).pvalue for table in tables], rtol, atol=1e-290)
+
+
+@pytest.mark.parametrize("sizes", [(1, 1), (1, 9), (4, 8), (10, 10), (17, 6)])
+def test_presence_is_tested_as_by_scipy_in_every_small_table(sizes):
+    inside, outside = np.indices(np.add(sizes, 1)).reshape(2, -1)
+    found = PresenceTest.of(inside, outside, *sizes)
+    assert_is_fishers(inside, outside, *sizes, found.p_values, 1e-10)
+    assert found.direction.tolist() == np.sign(inside / sizes[0] - outside / sizes[1]).tolist()
+
+
+@pytest.mark.parametrize("sizes", [(100_000, 100_000), (300, 500_000)])
+def test_presence_is_tested_as_by_scipy_among_a_million_terms(sizes):
+    random = np.random.RandomState(0)
+    shares = 0.9 / np.arange(1, 1_000_001)
+    inside, outside = random.binomial(sizes[0], shares), random.binomial(sizes[1], shares * 0.98)
+    found = PresenceTest.of(inside, outside, *sizes).p_values
+    some = np.unique(np.geomspace(1, 1_000_000, 60).astype(int)) - 1
+    assert_is_fishers(inside[some], outside[some], *sizes, found[some], 1e-7)
+
+
+def test_false_discovery_rates_are_among_the_terms_that_occur():
+    # Fisher's lady tasting tea: 2 of the 70 ways are as extreme as 4 to 0, and 34 as 3 to 1.
+    found = PresenceTest.of(np.array([4, 3, 0]), np.array([0, 1, 0]), 4, 4)
+    assert_allclose(found.false_discovery_rates, [2 / 70 * 2 / 1, 34 / 70 * 2 / 2, 1])
 
 
 @given(

@@ -149,13 +149,13 @@ class TestOWTermExplorer(base.BackgroundWidgetTest):
 
     def test_distinctive_terms_follow_the_group_and_the_fdr(self):
         texts = ["cat " * 20 + "the " * 9, "dog " * 20 + "the " * 9 + "rare", "cat " * 99]
-        self.send("Corpus", make_corpus(texts, [0, 1, np.nan]))
-        assert self.widget.by_measure.labels == ["cat", "dog"]
+        self.send("Corpus", make_corpus(texts * 5, [0, 1, np.nan] * 5))
+        assert self.widget.by_measure.labels == ["cat", "rare", "dog"]
         self.widget.groups.setCurrentText("Kind: canine")
         self.widget.controls.measure.setCurrentText("Log ratio")
         self.finish()
-        assert self.widget.by_measure.labels == ["dog", "cat"]
-        assert self.widget.by_measure.values[0] == pytest.approx(np.log2(20 / 30 / (0.5 / 29)))
+        assert self.widget.by_measure.labels == ["dog", "rare", "cat"]
+        assert self.widget.by_measure.values[0] == pytest.approx(np.log2(20 / 30 / (0.5 / 145)))
         self.widget.controls.most_fdr.setValue(1)
         self.finish()
         assert self.widget.distinctive.model().rowCount() == 4

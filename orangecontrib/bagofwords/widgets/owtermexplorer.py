@@ -17,6 +17,8 @@ from orangecontrib.text import Corpus
 from orangecontrib.bagofwords.analysis.term_figures import MEAN, TOTAL
 from orangecontrib.bagofwords.core.wording import counted
 from orangecontrib.bagofwords.runners.term_explorer.runner import (
+    DOCUMENTS_INSIDE,
+    DOCUMENTS_OUTSIDE,
     MEASURES,
     MOST_HEATMAP_TERMS,
     TermExplorerRequest,
@@ -34,7 +36,7 @@ from orangecontrib.bagofwords.widgets.common.matrix_plot import MatrixPlot
 from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView, term_columns
 
 STYLES = {
-    **dict.fromkeys(("In group", "In the rest"), ",.0f"),
+    **dict.fromkeys(("In group", "In the rest", DOCUMENTS_INSIDE, DOCUMENTS_OUTSIDE), ",.0f"),
     **dict.fromkeys(MEASURES.values(), ",.2f"),
     "FDR": ".2g",
 }
@@ -91,7 +93,7 @@ class OWTermExplorer(BackgroundWidget):
         self.top, self.contrast = Figure(self.by_count, self.by_weight), Figure(self.by_measure)
         self.search = QLineEdit(placeholderText="Search terms…", clearButtonEnabled=True)
         self.table, self.distinctive = TableView(TableModel(self), 1), TableView(TableModel(self))
-        self.examples, self.heatmap = MarkedText(), MatrixPlot()
+        self.examples, self.heatmap, self.verdict = MarkedText(), MatrixPlot(), plain_label()
         tabs = Tabs(
             {
                 "Top Terms": self.top,
@@ -99,7 +101,9 @@ class OWTermExplorer(BackgroundWidget):
                     column(self.search, self.table), self.examples, [1, 1], True
                 ),
                 "Heatmap": self.heatmap,
-                "Distinctive Terms": split(self.contrast, self.distinctive, [3, 2], True),
+                "Distinctive Terms": split(
+                    self.contrast, column(self.verdict, self.distinctive), [3, 2], True
+                ),
             }
         )
         self.mainArea.layout().addWidget(tabs)
@@ -173,6 +177,7 @@ class OWTermExplorer(BackgroundWidget):
             columns = {"Term": matrix.terms, **distinctive.columns} if distinctive else {}
             rows = distinctive.ranked if distinctive else slice(0)
             self.distinctive.fill({name: values[rows] for name, values in columns.items()}, STYLES)
+            self.verdict.setText(distinctive.describe() if distinctive else "")
             self.draw_charts()
             self.Outputs.terms.send(result.terms)
         self.table.select_rows(result.selected)
@@ -189,6 +194,7 @@ class OWTermExplorer(BackgroundWidget):
         for table in (self.table, self.distinctive):
             table.fill({}, STYLES)
         self.heatmap.clear()
+        self.verdict.clear()
         self.examples.show_html("")
         self.draw_charts()
 
@@ -233,6 +239,7 @@ class OWTermExplorer(BackgroundWidget):
                 f"Distinctive terms of {': '.join(group)}, FDR ≤ {shown.request.most_fdr:g}"
             )
             self.report_plot(title, self.contrast.ci)
+            self.report_paragraph(escape(shown.distinctive.describe()))
             self.report_table(self.distinctive.model().report_rows(), header_rows=1)
         if len(shown.selected):
             terms = ", ".join(shown.matrix.terms[shown.selected[:20]])

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from Orange.data import Table
 from orangecontrib.text.widgets.utils.words import WORDS_COLUMN_NAME
 
-from orangecontrib.bagofwords.analysis.keyness import Keyness, false_discovery_rates
+from orangecontrib.bagofwords.analysis.keyness import Keyness, PresenceTest
 from orangecontrib.bagofwords.analysis.term_figures import (
     DOCUMENTS,
     MEAN,
@@ -22,6 +22,7 @@ from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, stop_point
 from orangecontrib.bagofwords.core.sequences import is_in, strings
 from orangecontrib.bagofwords.core.stages import StageCache
+from orangecontrib.bagofwords.core.wording import counted
 from orangecontrib.bagofwords.runners.term_explorer.contexts import Example, examples_of
 from orangecontrib.bagofwords.tables.results import Columns, make_table
 from orangecontrib.bagofwords.tables.texts import categorical_variables, read_column
@@ -31,6 +32,7 @@ MEASURES = {
     "chi_squared": "Chi-squared",
     "log_ratio": "Log ratio",
 }
+DOCUMENTS_INSIDE, DOCUMENTS_OUTSIDE = "Documents in group", "Documents in the rest"
 MOST_HEATMAP_DOCUMENTS, MOST_HEATMAP_TERMS = 2000, 10_000
 
 
@@ -58,6 +60,16 @@ class Distinctive:
     ranked: np.ndarray
     #: The chosen measure, negative where the group uses the term less than the rest.
     strength: np.ndarray
+    n_inside: int
+    n_outside: int
+
+    def describe(self) -> str:
+        found = counted(len(self.ranked), "term") if len(self.ranked) else "No term"
+        verb = "set" if len(self.ranked) > 1 else "sets"
+        return (
+            f"{found} {verb} the group's {counted(self.n_inside, 'document')} apart from the other "
+            f"{self.n_outside:,}, by Fisher's exact test on which documents have a term."
+        ) + ("" if len(self.ranked) else " Raise the FDR to 1 to see the ranking without the test.")
 
 
 @dataclass(frozen=True)
@@ -137,17 +149,29 @@ class TermExplorerRunner:
         by_name = {variable.name: variable for variable in categorical_variables(self.corpus)}
         labels = np.array(read_column(self.corpus, by_name[request.group[0]]), object)
         is_inside = labels == request.group[1]
-        inside, outside = is_inside * 1 @ counts, (~is_inside & (labels != "")) * 1 @ counts
+        sides = is_inside, ~is_inside & (labels != "")
+        inside, outside = (side * 1 @ counts for side in sides)
         keyness = Keyness.of(inside, outside)
         stop_point()
-        test = keyness.chi_squared if request.measure == "chi_squared" else keyness.log_likelihood
-        rates = false_discovery_rates(test, inside + outside > 0)
-        measures = {label: getattr(keyness, name) for name, label in MEASURES.items()}
-        strength = abs(measures[MEASURES[request.measure]]) * keyness.direction
+        presence = counts.astype(bool)
+        having_inside, having_outside = (side * 1 @ presence for side in sides)
+        n_inside, n_outside = (int(side.sum()) for side in sides)
+        test = PresenceTest.of(having_inside, having_outside, n_inside, n_outside)
+        strength = keyness.strength(request.measure)
+        # Long documents have more of all terms, even of those that they use at a lower rate.
+        is_contradicted = strength * test.direction < 0
+        is_listed = (test.false_discovery_rates <= request.most_fdr) & ~is_contradicted
         stop_point()
         ranked = np.argsort(-strength, kind="stable")
-        columns = {"In group": inside, "In the rest": outside, **measures, "FDR": rates}
-        return Distinctive(columns, ranked[rates[ranked] <= request.most_fdr], strength)
+        columns = {
+            "In group": inside,
+            "In the rest": outside,
+            **{label: getattr(keyness, name) for name, label in MEASURES.items()},
+            DOCUMENTS_INSIDE: having_inside,
+            DOCUMENTS_OUTSIDE: having_outside,
+            "FDR": test.false_discovery_rates,
+        }
+        return Distinctive(columns, ranked[is_listed[ranked]], strength, n_inside, n_outside)
 
 
 def _figures(matrix: TermMatrix, counts: sp.csc_matrix) -> TermFigures:
