@@ -2,25 +2,36 @@
 
 import csv
 import os
+from datetime import datetime, time
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import scipy.sparse as sp
 from gensim.corpora import MmCorpus, SvmLightCorpus
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
+from Orange.data import (
+    ContinuousVariable,
+    DiscreteVariable,
+    Domain,
+    StringVariable,
+    Table,
+    TimeVariable,
+)
 from Orange.data.io import CSVReader, ExcelReader, FileFormat
+from Orange.widgets.data.owsave import OWSave
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge import formats
-from orangecontrib.bagofwords.files import export
+from orangecontrib.bagofwords.files import excel, export
 from tests.corpora import bag, make_corpus, names
 from tests.support import dense
 
 ALL = [formats.WideCSV, formats.LongCSV, formats.WideExcel, formats.MatrixMarket, formats.SVMlight]
+DOCUMENTS = [(formats.DocumentsCSV, pd.read_csv), (formats.DocumentsExcel, pd.read_excel)]
 TITLES = ['One, "quoted"\nline', "Čaj", "Empty"]
 
 
@@ -181,3 +192,130 @@ def test_a_file_is_not_written_in_an_owner_only_folder(tmp_path, monkeypatch):
     )
     formats.WideCSV.write_file(str(tmp_path / "bag.csv"), bag(make_corpus()))
     assert (modes, os.listdir(tmp_path)) == ([0o777], ["bag.csv"])
+
+
+def test_the_file_types_keep_the_names_that_workflows_store():
+    filters = OWSave.get_filters()
+    kinds = ["wide CSV (*.csv)", "long CSV (*.csv)", "Excel (*.xlsx)", "Matrix Market (*.mtx)"]
+    assert [filters[f"Bag of words: {k}"] for k in (*kinds, "SVMlight (*.svmlight)")] == ALL
+    assert filters["Documents: Excel (*.xlsx)"] is formats.DocumentsExcel
+    assert filters["Documents: CSV (*.csv)"] is formats.DocumentsCSV
+
+
+def table_of(*columns):
+    """Each column is a variable with its values, and becomes a meta."""
+    variables, values = zip(*columns, strict=True)
+    metas = np.array(values, object).T.copy()
+    return Table.from_numpy(Domain([], metas=variables), np.empty((len(metas), 0)), metas=metas)
+
+
+def excel_rows(table, folder, writer=formats.DocumentsExcel):
+    return list(openpyxl.load_workbook(saved(writer, table, folder)).active.values)
+
+
+@pytest.mark.parametrize("kind", [Corpus, Table])
+@pytest.mark.parametrize(("writer", "read"), DOCUMENTS)
+def test_documents_are_saved_with_all_but_their_terms(writer, read, kind, data, tmp_path):
+    guess = DiscreteVariable("Guess", ["no", "yes"])
+    domain = Domain(data.domain.attributes, data.domain.class_vars, [*data.domain.metas, guess])
+    metas = np.c_[data.metas, [1, 0, np.nan]]
+    frame = read(saved(writer, kind.from_numpy(domain, data.X, data.Y, metas), tmp_path))
+    assert list(frame) == ["Year", "Title", "Text", "Kind", "Guess"]
+    assert frame.astype(object).where(frame.notna(), None).values.tolist() == [
+        [1999.5, TITLES[0], "text", "y", "yes"],
+        [None, TITLES[1], "text", "x", "no"],
+        [0, TITLES[2], "text", None, None],
+    ]
+
+
+@pytest.mark.parametrize(("writer", "read"), DOCUMENTS)
+def test_the_number_of_terms_does_not_limit_the_documents(writer, read, tmp_path):
+    texts = [f"w{number} x{number}" for number in range(10_000)]
+    assert read(saved(writer, bag(make_corpus(texts)), tmp_path))["Text"].tolist() == texts
+
+
+def test_dates_are_dates(tmp_path):
+    written = {
+        "Day": ["2024-02-29", "1850-01-02", "?"],
+        "Moment": ["1969-12-31 23:59:58", "2024-03-01 00:00:00", "?"],
+        "Zoned": ["2024-03-01 00:30:00+02:00", "?", "?"],
+        "Hour": ["13:45:00", "?", "?"],
+    }
+    variables = [TimeVariable(name) for name in written]
+    table = table_of(*((v, [*map(v.parse, written[v.name])]) for v in variables))
+    first = datetime(2024, 2, 29), datetime(1969, 12, 31, 23, 59, 58), datetime(2024, 3, 1, 0, 30)
+    assert excel_rows(table, tmp_path)[1:] == [
+        (*first, time(13, 45)),
+        ("1850-01-02", datetime(2024, 3, 1), None, None),
+    ]
+    frame = pd.read_csv(saved(formats.DocumentsCSV, table, tmp_path)).fillna("?")
+    assert frame.to_dict("list") == written
+
+
+def test_ids_keep_their_digits_and_ratings_are_numbers(tmp_path):
+    table = table_of(
+        (ContinuousVariable("Id"), [123456789012, 1234567890123456, np.inf]),
+        (DiscreteVariable("Rating", ["-1", "5"]), [0, 1, np.nan]),
+        (DiscreteVariable("Code", ["007", "8"]), [0, 1, 1]),
+    )
+    sheet = openpyxl.load_workbook(saved(formats.DocumentsExcel, table, tmp_path)).active
+    rows = [(123456789012, -1, "007"), ("1234567890123456", 5, "8"), ("inf", None, "8")]
+    assert (list(sheet.values)[1:], sheet["A2"].number_format) == (rows, "0")
+
+
+def test_a_documents_text_is_never_a_formula_a_link_or_markup(tmp_path):
+    texts = ["=1+1", "{=A1}", "http://a.org", "-good", "<r>a & b</r>", "<r><t>x</t></r>", "12"]
+    table = table_of((StringVariable("=Text"), texts))
+    sheet = openpyxl.load_workbook(saved(formats.DocumentsExcel, table, tmp_path)).active
+    assert [cell.value for cell in sheet["A"]] == ["=Text", *texts]
+    assert {(cell.data_type, cell.hyperlink) for cell in sheet["A"]} == {("s", None)}
+    frame = pd.read_csv(saved(formats.DocumentsCSV, table, tmp_path))
+    assert frame["'=Text"].tolist()[:4] == ["'=1+1", "{=A1}", "http://a.org", "'-good"]
+
+
+@pytest.mark.parametrize("writer", [formats.DocumentsExcel, formats.WideExcelWithText])
+def test_a_text_too_long_for_a_cell_goes_on_in_the_next_columns(writer, tmp_path):
+    texts = ["word " * 14_000, "😀" * 20_000, "a " * 16_383 + "a", "short"]
+    headings, *rows = excel_rows(bag(make_corpus(texts)), tmp_path, writer)
+    first = headings.index("Text")
+    assert headings[first : first + 3] == ("Text", "Text (part 2)", "Text (part 3)")
+    parts = [list(filter(None, row[first : first + 3])) for row in rows]
+    assert (list(map("".join, parts)), list(map(len, parts))) == (texts, [3, 2, 1, 1])
+    assert max(len(part.encode("utf-16-le")) for row in parts for part in row) == 2 * 32_767
+
+
+def test_documents_that_cannot_be_written_are_refused(data, tmp_path, monkeypatch):
+    with pytest.raises(OSError, match="only terms"):
+        saved(formats.DocumentsCSV, data.transform(Domain(data.domain.attributes[1:])), tmp_path)
+    unmarked = Table.from_numpy(None, sp.eye(10_000, format="csr"))
+    with pytest.raises(OSError, match="10,000 sparse columns"):
+        saved(formats.DocumentsCSV, unmarked, tmp_path)
+    monkeypatch.setattr(excel, "MOST_ROWS", 3)
+    with pytest.raises(OSError, match=r"3 rows, and this needs 4\. Save as CSV"):
+        saved(formats.DocumentsExcel, data, tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("writer", "read", "suffix"),
+    [
+        (formats.WideCSVWithText, pd.read_csv, ""),
+        (formats.WideExcelWithText, pd.read_excel, ""),
+        (formats.LongCSVWithText, pd.read_csv, ".documents.csv"),
+        (formats.MatrixMarketWithText, pd.read_csv, ".documents.csv"),
+        (formats.SVMlightWithText, pd.read_csv, ".documents.csv"),
+    ],
+)
+def test_each_matrix_format_can_carry_the_text(writer, read, suffix, data, tmp_path):
+    frame = read(f"{saved(writer, data, tmp_path)}{suffix}")
+    assert list(frame)[:4] == ["Document", "Kind", "Text", "Year"]
+    assert frame[["Document", "Text"]].values.tolist() == [[title, "text"] for title in TITLES]
+
+
+def test_repeated_rows_are_told_apart(tmp_path):
+    data = titled(["A", "A (2)"], [["a"], ["b"]])[[0, 0, 1, 0]]
+    path = saved(formats.LongCSVWithText, data, tmp_path)
+    expected = ["A", "A (3)", "A (2)", "A (4)"]
+    assert pd.read_csv(path)["document"].tolist() == expected
+    assert pd.read_csv(f"{path}.documents.csv")["Document"].tolist() == expected
+    assert pd.read_csv(saved(formats.WideCSV, data, tmp_path))["Document"].tolist() == expected

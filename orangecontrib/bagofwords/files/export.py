@@ -1,4 +1,4 @@
-"""Writing a document-term matrix for other programs."""
+"""Writing documents, and their document-term matrix, for other programs."""
 
 import csv
 import io
@@ -6,33 +6,31 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from dataclasses import dataclass, replace
+from datetime import date, time
+from itertools import pairwise
 from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
 import scipy.io
 import scipy.sparse as sp
-import xlsxwriter
 from sklearn.datasets import dump_svmlight_file
 
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.files import excel
+from orangecontrib.bagofwords.files.excel import Cell
 
-EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 #: A wide file spells out every zero. Past these sizes it is too slow to write and to open.
 MOST_EXCEL_CELLS, MOST_CSV_CELLS = 5_000_000, 250_000_000
 _ADVICE = "Prune the vocabulary in Bag of Words, or save as long CSV or Matrix Market."
-
-#: NaN is a missing number.
-Cell = str | float
 
 
 @dataclass(frozen=True)
 class DocumentTerms:
     matrix: sp.csr_matrix
     terms: list[str]
-    #: Columns about the documents, by heading. The first holds their titles.
+    #: Columns about the documents, by heading. The first holds their titles, no two alike.
     about: dict[str, list[Cell]]
 
     def rows(self) -> Iterator[tuple[tuple[Cell, ...], list[int], list[float]]]:
@@ -48,6 +46,19 @@ class DocumentTerms:
             )
 
 
+def write_documents_csv(path: Path, columns: dict[str, list[Cell]]) -> None:
+    rows = (map(csv_cell, row) for row in zip(*columns.values(), strict=True))
+    with _replacing(path) as new:
+        _write_csv(new, list(columns), rows)
+
+
+def write_documents_excel(path: Path, columns: dict[str, list[Cell]]) -> None:
+    columns = excel.with_long_texts_continued(columns)
+    excel.check_size(list(columns), len(next(iter(columns.values()))), "Save as CSV.")
+    with _replacing(path) as new:
+        excel.write_sheet(new, "Documents", list(columns), zip(*columns.values(), strict=True))
+
+
 def write_wide_csv(path: Path, data: DocumentTerms) -> None:
     _check_cells(data, MOST_CSV_CELLS, "wide CSV")
     with _replacing(path) as new, new.open("w", encoding="utf-8-sig", newline="") as stream:
@@ -60,7 +71,7 @@ def write_wide_csv(path: Path, data: DocumentTerms) -> None:
             stream.write(f"{_csv_line(about)},{','.join(cells)}\r\n")
 
 
-def write_long_csv(path: Path, data: DocumentTerms) -> None:
+def write_long_csv(path: Path, data: DocumentTerms, lists_documents: bool = False) -> None:
     terms = list(map(csv_cell, data.terms))
     lines = (
         (title, terms[column], csv_cell(value))
@@ -70,40 +81,24 @@ def write_long_csv(path: Path, data: DocumentTerms) -> None:
     )
     with _replacing(path) as new:
         _write_csv(new, ("document", "term", "value"), lines)
+        if lists_documents:
+            _write_documents(new, data)
 
 
 def write_excel(path: Path, data: DocumentTerms) -> None:
+    data = replace(data, about=excel.with_long_texts_continued(data.about))
     headings = [*data.about, *data.terms]
-    texts = chain(headings, *data.about.values())
-    for size, most, what in (
-        (len(headings), EXCEL_COLUMNS, "columns"),
-        (data.matrix.shape[0] + 1, EXCEL_ROWS, "rows"),
-    ):
-        if size > most:
-            raise BagError(f"Excel holds {most:,} {what}, and this needs {size:,}. {_ADVICE}")
-    if long := next((t for t in texts if isinstance(t, str) and len(t) > EXCEL_CHARACTERS), None):
-        raise BagError(f"“{long[:40]}…” is longer than an Excel cell can be. Save as CSV.")
+    excel.check_size(headings, data.matrix.shape[0], _ADVICE)
     _check_cells(data, MOST_EXCEL_CELLS, "Excel")
-    with (
-        _replacing(path) as new,
-        new.open("wb") as stream,
-        xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": new.parent}) as book,
-    ):
-        sheet = book.add_worksheet("Bag of words")
-        sheet.freeze_panes(1, 1)
 
-        def write_row(number: int, cells: Iterable[Cell]) -> None:
-            for column, cell in enumerate(cells):
-                if isinstance(cell, str):
-                    sheet.write_string(number, column, cell)  # never a formula or a link
-                elif cell == cell:
-                    sheet.write_number(number, column, cell)
-
-        write_row(0, headings)
-        for number, (about, columns, values) in enumerate(data.rows(), 1):
+    def rows() -> Iterator[tuple[Cell, ...]]:
+        for about, columns, values in data.rows():
             numbers = np.zeros(len(data.terms))
             numbers[columns] = values
-            write_row(number, (*about, *numbers.tolist()))
+            yield (*about, *numbers.tolist())
+
+    with _replacing(path) as new:
+        excel.write_sheet(new, "Bag of words", headings, rows())
 
 
 def write_matrix_market(path: Path, data: DocumentTerms) -> None:
@@ -125,6 +120,10 @@ def _write_lists(beside: Path, data: DocumentTerms) -> None:
     """The names of the columns and rows, which the numbers-only formats have no place for."""
     lines = "".join(f"{' '.join(term.splitlines())}\n" for term in data.terms)
     Path(f"{beside}.terms.txt").write_text(lines, encoding="utf-8")
+    _write_documents(beside, data)
+
+
+def _write_documents(beside: Path, data: DocumentTerms) -> None:
     documents = (map(csv_cell, about) for about, _, _ in data.rows())
     _write_csv(Path(f"{beside}.documents.csv"), list(data.about), documents)
 
@@ -144,6 +143,8 @@ def _csv_line(cells: Iterable[Cell]) -> str:
 
 
 def csv_cell(cell: Cell) -> str:
+    if isinstance(cell, date | time):
+        return str(cell)
     if not isinstance(cell, str):
         return repr(cell).removesuffix(".0") if cell == cell else ""
     # A spreadsheet would run it as a formula; after an apostrophe it is text.
