@@ -37,6 +37,20 @@ def draw_canvas(flow: Workflow, name: str) -> None:
     scene.clear_scene()
 
 
+def spreadsheet() -> None:
+    with Workflow(EXAMPLES / "05-label-a-spreadsheet.ows") as flow:
+        flow.run()
+        columns = flow["Select Columns"]
+        label = columns.data.domain["label"]
+        columns.used_attrs.remove(label)
+        columns.class_attrs.append(label)
+        columns.commit.now()
+        flow.run()
+        draw_canvas(flow, "spreadsheet.png")
+        flow.screenshot("Select Columns", IMAGES / "spreadsheet-target.png", (600, 500))
+        flow.screenshot("Predictions", IMAGES / "spreadsheet-predictions.png", (1100, 400))
+
+
 def bag_of_words() -> None:
     with Workflow(EXAMPLES / "10-count-words.ows") as flow:
         flow.run()
@@ -104,6 +118,7 @@ def teaching() -> None:
 
 
 if __name__ == "__main__":
+    spreadsheet()
     bag_of_words()
     classifying()
     studying()

@@ -1,13 +1,72 @@
+import openpyxl
+import pandas as pd
 import pytest
 
 from scripts import demo
 from scripts.canvas import EXAMPLES, Workflow
 from tests.corpora import names
 
+SPREADSHEET = EXAMPLES / "05-label-a-spreadsheet.ows"
+COMMENTS = EXAMPLES / "made-up-hotel-comments.csv"
+#: Rows without a label, and what their comments are about.
+TOPICS = {
+    "Comfortable bed and plenty of pillows.": "Room",
+    "Hair in the bathroom and dirty sheets on the bed.": "Room",
+    "The fish soup at lunch was delicious.": "Food",
+    "No fruit or juice left at breakfast.": "Food",
+    "The manager was rude when we complained.": "Staff",
+    "Helpful staff who answered all our questions.": "Staff",
+}
+
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.ows")), ids=lambda path: path.name)
 def test_no_example_needs_to_be_trusted(path):
     assert 'format="pickle"' not in path.read_text(encoding="utf-8")
+
+
+def comments():
+    return pd.read_csv(COMMENTS, parse_dates=["date"])
+
+
+def assert_saves_labelled_comments(flow, path):
+    flow.run()
+    assert set(flow.messages()) <= {"Text Classifier"}  # which asks for the first step
+    columns = flow["Select Columns"]
+    view = columns.used_attrs_view
+    row = [variable.name for variable in columns.used_attrs].index("label")
+    view.setCurrentIndex(view.model().index(row, 0))
+    columns.move_selected(columns.class_attrs_view)
+    flow.run()
+    saver = flow["Save Data"]
+    saver.get_save_filename = lambda: (str(path), saver.default_valid_filter())
+    saver.save_file()
+    assert flow.messages() == {}
+    given, saved = comments(), pd.read_excel(path)
+    pd.testing.assert_frame_equal(saved[list(given)], given, check_dtype=False)
+    others = set(saved) - set(given) - {"Selected"}
+    assert all(name.startswith("Predicted label") for name in others)
+    assert saved["Predicted label"].notna().all()
+    assert saved.set_index("comment")["Predicted label"][list(TOPICS)].to_dict() == TOPICS
+    day = openpyxl.load_workbook(path).active.cell(2, list(saved).index("date") + 1)
+    assert (day.is_date, day.number_format) == (True, "yyyy-mm-dd")
+
+
+def test_the_first_example_labels_its_spreadsheet(tmp_path):
+    assert min(EXAMPLES.glob("*.ows")) == SPREADSHEET
+    with Workflow(SPREADSHEET) as flow:
+        assert_saves_labelled_comments(flow, tmp_path / "labelled.xlsx")
+
+
+def test_the_first_example_takes_ones_own_excel_file_as_the_manual_says(tmp_path):
+    comments().to_excel(tmp_path / "mine.xlsx", index=False)
+    with Workflow(SPREADSHEET) as flow:
+        flow.run()
+        widget = flow["Your spreadsheet"]
+        widget.add_path(str(tmp_path / "mine.xlsx"))
+        widget.load_data()
+        flow.scheme.remove_link(*flow.scheme.find_links(sink_node=flow.node("Select Columns")))
+        flow.link("Your spreadsheet", "Select Columns")
+        assert_saves_labelled_comments(flow, tmp_path / "labelled.xlsx")
 
 
 def test_the_counts_are_those_of_deerwester_and_others():

@@ -6,7 +6,7 @@ Workflows name a format by its description and extension, so those must not chan
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -228,7 +228,11 @@ def _cells(variable: Variable, values: np.ndarray) -> list[Cell]:
         labels = [*map(float if are_numbers else str, variable.values), ""]
         return np.array(labels, object)[np.nan_to_num(numbers, nan=-1).astype(int)].tolist()
     if variable.is_time and (variable.have_date or variable.have_time):
-        return [_moment(variable, seconds) for seconds in numbers.tolist()]
+        moments = [_moment(variable, seconds) for seconds in numbers.tolist()]
+        # Orange's readers give plain dates a time too.
+        if all(m.time() == time.min and not m.tzinfo for m in moments if isinstance(m, datetime)):
+            return [m.date() if isinstance(m, datetime) else m for m in moments]
+        return moments
     return numbers.tolist()
 
 

@@ -34,6 +34,7 @@ from orangecontrib.bagofwords.widgets.common.highlighting import ORANGE, MarkedT
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, column, plain_label, split
 from orangecontrib.bagofwords.widgets.common.matrix_plot import MatrixPlot
 from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView, term_columns
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
 STYLES = {
     **dict.fromkeys(("In group", "In the rest", DOCUMENTS_INSIDE, DOCUMENTS_OUTSIDE), ",.0f"),
@@ -64,6 +65,7 @@ class OWTermExplorer(BackgroundWidget):
 
     settings_version = 1
     tab = Setting(0, schema_only=True)
+    text_columns = Setting([], schema_only=True)
     n_top = Setting(10)
     n_heatmap_terms = Setting(40)
     measure = Setting("log_likelihood")
@@ -81,7 +83,8 @@ class OWTermExplorer(BackgroundWidget):
         self.groups.edited.connect(self.on_group_chosen)
         n_top, n_heatmap = Number(1, 40), Number(1, MOST_HEATMAP_TERMS, tip="By mean weight.")
         measure, most_fdr = Choice(MEASURES), Number(0.001, 1, 3, "The false discovery rate.")
-        add_box(self.controlArea, "Corpus", self.summary)
+        text = bind(self, "text_columns", TextChoice(), self.ask)
+        add_box(self.controlArea, "Corpus", ("Text:", text), self.summary)
         add_box(
             self.controlArea, "Terms to show", ("In charts:", n_top), ("In the heatmap:", n_heatmap)
         )
@@ -128,6 +131,7 @@ class OWTermExplorer(BackgroundWidget):
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
         self.runner = None if corpus is None else TermExplorerRunner(corpus)
+        self.controls.text_columns.set_table(corpus, follows_bag=True)
         variables = [] if corpus is None else categorical_variables(corpus)
         groups = {(v.name, x): f"{v.name}: {x}" for v in variables for x in v.values}
         self.groups.set_choices(groups or NO_GROUPS)
@@ -158,7 +162,12 @@ class OWTermExplorer(BackgroundWidget):
     def work(self) -> Work | None:
         group, selected = self.groups.read_value(), tuple(self.selected)
         request = TermExplorerRequest(
-            self.n_heatmap_terms, group, self.measure, self.most_fdr, selected
+            self.n_heatmap_terms,
+            group,
+            self.measure,
+            self.most_fdr,
+            selected,
+            tuple(self.text_columns),
         )
         return partial(self.runner.run, request) if self.runner else None
 

@@ -44,6 +44,7 @@ class TermExplorerRequest:
     measure: str
     most_fdr: float
     selected: tuple[str, ...]
+    text_columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -94,22 +95,23 @@ class TermExplorerRunner:
         self.corpus, self._cache = corpus, StageCache()
 
     def run(self, request: TermExplorerRequest, progress: Progress) -> TermExplorerResult:
-        matrix = self._cache.get("matrix", None, lambda: TermMatrix.of(self.corpus, progress))
+        text = request.text_columns
+        matrix = self._cache.get("matrix", text, lambda: TermMatrix.of(self.corpus, progress, text))
         warnings = list(matrix.warnings())
         if (counts := matrix.counts) is None:
             counts = self._cache.get(
-                "presence", None, lambda: (matrix.weights != 0).astype(int).tocsc()
+                "presence", text, lambda: (matrix.weights != 0).astype(int).tocsc()
             )
             warnings.append(
                 "The term columns cannot be traced to the text, so a term counts once in each "
                 "document that has it."
             )
-        figures = self._cache.get("figures", None, lambda: _figures(matrix, counts))
+        figures = self._cache.get("figures", text, lambda: _figures(matrix, counts))
         n_terms = request.n_heatmap_terms
         heatmap = self._cache.get(
-            "heatmap", n_terms, lambda: _heatmap(matrix, counts, figures, n_terms)
+            "heatmap", (text, n_terms), lambda: _heatmap(matrix, counts, figures, n_terms)
         )
-        asked, distinctive = (request.group, request.measure, request.most_fdr), None
+        asked, distinctive = (text, request.group, request.measure, request.most_fdr), None
         try:
             distinctive = self._cache.get(
                 "keyness", asked, lambda: self._distinctive(counts, request)
