@@ -44,10 +44,12 @@ def spreadsheet() -> None:
         label = columns.data.domain["label"]
         columns.used_attrs.remove(label)
         columns.class_attrs.append(label)
+        columns.update_interface_state()
         columns.commit.now()
         flow.run()
         draw_canvas(flow, "spreadsheet.png")
-        flow.screenshot("Select Columns", IMAGES / "spreadsheet-target.png", (600, 500))
+        flow.screenshot("Select Columns", IMAGES / "spreadsheet-target.png", (600, 560))
+        flow["Predictions"].dataview.setColumnWidth(1, 400)
         flow.screenshot("Predictions", IMAGES / "spreadsheet-predictions.png", (1100, 400))
 
 

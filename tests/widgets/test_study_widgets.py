@@ -110,7 +110,7 @@ class TestOWTermExplorer(base.BackgroundWidgetTest):
 
     def test_it_uses_orange3_texts_columns_or_makes_a_bag_and_says_which(self):
         self.send("Corpus", BowVectorizer(wglobal="IDF").transform(make_corpus()))
-        assert "the corpus's term columns (Count, IDF)" in self.widget.summary.text()
+        assert "the corpus's term columns for “Text” (Count, IDF)" in self.widget.summary.text()
         assert (self.widget.by_count.labels[:2], self.widget.by_count.values[0]) == (
             ["the", "."],
             6,
@@ -159,6 +159,7 @@ class TestOWTermExplorer(base.BackgroundWidgetTest):
         self.widget.controls.most_fdr.setValue(1)
         self.finish()
         assert self.widget.distinctive.model().rowCount() == 4
+        assert "may be due to chance" in self.widget.verdict.text()
 
     def test_weights_without_their_text_are_counted_once_with_a_warning(self):
         data = bag(make_corpus(), norm="l2")

@@ -1,6 +1,7 @@
 import openpyxl
 import pandas as pd
 import pytest
+from AnyQt.QtCore import QItemSelectionModel
 
 from scripts import demo
 from scripts.canvas import EXAMPLES, Workflow
@@ -34,15 +35,17 @@ def assert_saves_labelled_comments(flow, path):
     columns = flow["Select Columns"]
     view = columns.used_attrs_view
     row = [variable.name for variable in columns.used_attrs].index("label")
-    view.setCurrentIndex(view.model().index(row, 0))
-    columns.move_selected(columns.class_attrs_view)
+    view.selectionModel().select(view.model().index(row, 0), QItemSelectionModel.ClearAndSelect)
+    columns.move_selected_from_to(view, columns.class_attrs_view)
     flow.run()
     saver = flow["Save Data"]
     saver.get_save_filename = lambda: (str(path), saver.default_valid_filter())
     saver.save_file()
-    assert flow.messages() == {}
+    assert flow.messages() == {
+        "Text Classifier": ["Left out: 36 documents without a class or a weight."],
+    }
     given, saved = comments(), pd.read_excel(path)
-    pd.testing.assert_frame_equal(saved[list(given)], given, check_dtype=False)
+    pd.testing.assert_frame_equal(saved.iloc[:, :5], given, check_dtype=False)
     others = set(saved) - set(given) - {"Selected"}
     assert all(name.startswith("Predicted label") for name in others)
     assert saved["Predicted label"].notna().all()
@@ -67,6 +70,12 @@ def test_the_first_example_takes_ones_own_excel_file_as_the_manual_says(tmp_path
         flow.scheme.remove_link(*flow.scheme.find_links(sink_node=flow.node("Select Columns")))
         flow.link("Your spreadsheet", "Select Columns")
         assert_saves_labelled_comments(flow, tmp_path / "labelled.xlsx")
+
+
+def test_the_example_papers_have_distinctive_terms():
+    with Workflow(EXAMPLES / "50-study-papers.ows") as flow:
+        flow.run()
+        assert "inflammasome" in flow["Term Explorer"].by_measure.labels
 
 
 def test_the_counts_are_those_of_deerwester_and_others():

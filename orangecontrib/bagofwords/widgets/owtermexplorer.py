@@ -69,7 +69,8 @@ class OWTermExplorer(BackgroundWidget):
     n_top = Setting(10)
     n_heatmap_terms = Setting(40)
     measure = Setting("log_likelihood")
-    most_fdr = Setting(0.05)
+    #: Not remembered, or one look at the untested ranking would become the default.
+    most_fdr = Setting(0.05, schema_only=True)
     #: A variable's name and one of its values; None for the first that there is.
     group = Setting(None, schema_only=True)
     selected = Setting([], schema_only=True)

@@ -63,8 +63,11 @@ class Distinctive:
     strength: np.ndarray
     n_inside: int
     n_outside: int
+    most_fdr: float
 
     def describe(self) -> str:
+        if self.most_fdr >= 1:
+            return "At an FDR of 1 no term is tested, so the differences may be due to chance."
         found = counted(len(self.ranked), "term") if len(self.ranked) else "No term"
         verb = "set" if len(self.ranked) > 1 else "sets"
         return (
@@ -169,11 +172,12 @@ class TermExplorerRunner:
             "In group": inside,
             "In the rest": outside,
             **{label: getattr(keyness, name) for name, label in MEASURES.items()},
+            "FDR": test.false_discovery_rates,
             DOCUMENTS_INSIDE: having_inside,
             DOCUMENTS_OUTSIDE: having_outside,
-            "FDR": test.false_discovery_rates,
         }
-        return Distinctive(columns, ranked[is_listed[ranked]], strength, n_inside, n_outside)
+        listed = ranked[is_listed[ranked]]
+        return Distinctive(columns, listed, strength, n_inside, n_outside, request.most_fdr)
 
 
 def _figures(matrix: TermMatrix, counts: sp.csc_matrix) -> TermFigures:
