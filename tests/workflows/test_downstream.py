@@ -228,7 +228,7 @@ def test_save_data_offers_our_formats_for_a_sparse_corpus(flow, tmp_path):
     flow.link("Bag of Words", "Save Data")
     run(flow)
     assert saver.default_valid_filter().startswith("Pickled")
-    assert sum(name.startswith("Bag of words") for name in saver.valid_filters()) == 5
+    assert sum(name.startswith("Bag of words") for name in saver.valid_filters()) == 10
     saver.filter, saver.filename = "Bag of words: wide CSV (*.csv)", str(tmp_path / "out.csv")
     saver.save_file()
     assert pd.read_csv(saver.filename)["the"].tolist() == [2] * 12

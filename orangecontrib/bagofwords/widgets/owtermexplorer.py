@@ -185,6 +185,8 @@ class OWTermExplorer(BackgroundWidget):
             self.heatmap.show_classes(matrix.corpus, documents)
         if not before or before.terms is not result.terms:
             columns = {"Term": matrix.terms, **distinctive.columns} if distinctive else {}
+            for measure in MEASURES.keys() - {result.request.measure}:
+                columns.pop(MEASURES[measure], None)  # all three would leave the terms no room
             rows = distinctive.ranked if distinctive else slice(0)
             self.distinctive.fill({name: values[rows] for name, values in columns.items()}, STYLES)
             self.verdict.setText(distinctive.describe() if distinctive else "")
