@@ -17,6 +17,8 @@ from orangecontrib.text import Corpus
 from orangecontrib.bagofwords.analysis.term_figures import MEAN, TOTAL
 from orangecontrib.bagofwords.core.wording import counted
 from orangecontrib.bagofwords.runners.term_explorer.runner import (
+    DOCUMENTS_INSIDE,
+    DOCUMENTS_OUTSIDE,
     MEASURES,
     MOST_HEATMAP_TERMS,
     TermExplorerRequest,
@@ -32,9 +34,10 @@ from orangecontrib.bagofwords.widgets.common.highlighting import ORANGE, MarkedT
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, column, plain_label, split
 from orangecontrib.bagofwords.widgets.common.matrix_plot import MatrixPlot
 from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView, term_columns
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
 STYLES = {
-    **dict.fromkeys(("In group", "In the rest"), ",.0f"),
+    **dict.fromkeys(("In group", "In the rest", DOCUMENTS_INSIDE, DOCUMENTS_OUTSIDE), ",.0f"),
     **dict.fromkeys(MEASURES.values(), ",.2f"),
     "FDR": ".2g",
 }
@@ -62,10 +65,12 @@ class OWTermExplorer(BackgroundWidget):
 
     settings_version = 1
     tab = Setting(0, schema_only=True)
+    text_columns = Setting([], schema_only=True)
     n_top = Setting(10)
     n_heatmap_terms = Setting(40)
     measure = Setting("log_likelihood")
-    most_fdr = Setting(0.05)
+    #: Not remembered, or one look at the untested ranking would become the default.
+    most_fdr = Setting(0.05, schema_only=True)
     #: A variable's name and one of its values; None for the first that there is.
     group = Setting(None, schema_only=True)
     selected = Setting([], schema_only=True)
@@ -79,7 +84,8 @@ class OWTermExplorer(BackgroundWidget):
         self.groups.edited.connect(self.on_group_chosen)
         n_top, n_heatmap = Number(1, 40), Number(1, MOST_HEATMAP_TERMS, tip="By mean weight.")
         measure, most_fdr = Choice(MEASURES), Number(0.001, 1, 3, "The false discovery rate.")
-        add_box(self.controlArea, "Corpus", self.summary)
+        text = bind(self, "text_columns", TextChoice(), self.ask)
+        add_box(self.controlArea, "Corpus", ("Text:", text), self.summary)
         add_box(
             self.controlArea, "Terms to show", ("In charts:", n_top), ("In the heatmap:", n_heatmap)
         )
@@ -91,7 +97,7 @@ class OWTermExplorer(BackgroundWidget):
         self.top, self.contrast = Figure(self.by_count, self.by_weight), Figure(self.by_measure)
         self.search = QLineEdit(placeholderText="Search terms…", clearButtonEnabled=True)
         self.table, self.distinctive = TableView(TableModel(self), 1), TableView(TableModel(self))
-        self.examples, self.heatmap = MarkedText(), MatrixPlot()
+        self.examples, self.heatmap, self.verdict = MarkedText(), MatrixPlot(), plain_label()
         tabs = Tabs(
             {
                 "Top Terms": self.top,
@@ -99,7 +105,9 @@ class OWTermExplorer(BackgroundWidget):
                     column(self.search, self.table), self.examples, [1, 1], True
                 ),
                 "Heatmap": self.heatmap,
-                "Distinctive Terms": split(self.contrast, self.distinctive, [3, 2], True),
+                "Distinctive Terms": split(
+                    self.contrast, column(self.verdict, self.distinctive), [3, 2], True
+                ),
             }
         )
         self.mainArea.layout().addWidget(tabs)
@@ -124,6 +132,7 @@ class OWTermExplorer(BackgroundWidget):
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
         self.runner = None if corpus is None else TermExplorerRunner(corpus)
+        self.controls.text_columns.set_table(corpus, follows_bag=True)
         variables = [] if corpus is None else categorical_variables(corpus)
         groups = {(v.name, x): f"{v.name}: {x}" for v in variables for x in v.values}
         self.groups.set_choices(groups or NO_GROUPS)
@@ -154,7 +163,12 @@ class OWTermExplorer(BackgroundWidget):
     def work(self) -> Work | None:
         group, selected = self.groups.read_value(), tuple(self.selected)
         request = TermExplorerRequest(
-            self.n_heatmap_terms, group, self.measure, self.most_fdr, selected
+            self.n_heatmap_terms,
+            group,
+            self.measure,
+            self.most_fdr,
+            selected,
+            tuple(self.text_columns),
         )
         return partial(self.runner.run, request) if self.runner else None
 
@@ -171,8 +185,11 @@ class OWTermExplorer(BackgroundWidget):
             self.heatmap.show_classes(matrix.corpus, documents)
         if not before or before.terms is not result.terms:
             columns = {"Term": matrix.terms, **distinctive.columns} if distinctive else {}
+            for measure in MEASURES.keys() - {result.request.measure}:
+                columns.pop(MEASURES[measure], None)  # all three would leave the terms no room
             rows = distinctive.ranked if distinctive else slice(0)
             self.distinctive.fill({name: values[rows] for name, values in columns.items()}, STYLES)
+            self.verdict.setText(distinctive.describe() if distinctive else "")
             self.draw_charts()
             self.Outputs.terms.send(result.terms)
         self.table.select_rows(result.selected)
@@ -189,6 +206,7 @@ class OWTermExplorer(BackgroundWidget):
         for table in (self.table, self.distinctive):
             table.fill({}, STYLES)
         self.heatmap.clear()
+        self.verdict.clear()
         self.examples.show_html("")
         self.draw_charts()
 
@@ -233,6 +251,7 @@ class OWTermExplorer(BackgroundWidget):
                 f"Distinctive terms of {': '.join(group)}, FDR ≤ {shown.request.most_fdr:g}"
             )
             self.report_plot(title, self.contrast.ci)
+            self.report_paragraph(escape(shown.distinctive.describe()))
             self.report_table(self.distinctive.model().report_rows(), header_rows=1)
         if len(shown.selected):
             terms = ", ".join(shown.matrix.terms[shown.selected[:20]])
