@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,13 +17,17 @@ from orangecontrib.bagofwords.analysis.similarity import (
     neighbours_and_pairs,
     search,
 )
+from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
+from orangecontrib.bagofwords.bridge.tracing import BagColumns
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, part_of
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.stages import StageCache
 from orangecontrib.bagofwords.core.weights import Weighting, Weights
+from orangecontrib.bagofwords.runners.pair_texts import PairText
+from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND, DocumentKeys, Selection
 from orangecontrib.bagofwords.tables.results import Columns, make_table
 from orangecontrib.bagofwords.tables.texts import read_texts, text_variables
 
@@ -40,8 +45,8 @@ class SimilarDocumentsRequest:
     k: int
     typed: str
     scoring: str
-    #: Pairs of rows, the first a query's in a search. None is the top of the list.
-    chosen: tuple[tuple[int, int], ...] | None
+    #: The pairs' first documents, or queries, and their second ones. None is the top of the list.
+    chosen: tuple[Selection, Selection] | None
     queries: Table | None = None
 
 
@@ -70,14 +75,23 @@ class SimilarDocumentsResult:
     #: Of two different documents. The diagonal is all ones, and would leave the other cells pale.
     highest_cosine: float
     ranking: Ranking
+    #: Of the pairs' first documents, or queries, and of their second ones.
+    keys: tuple[DocumentKeys, DocumentKeys]
+    #: Pairs of rows.
     chosen: list[tuple[int, int]]
     #: Where in the ranking they are.
     chosen_rows: np.ndarray
     #: Of the first chosen pair.
     shared: Columns
     shared_table: Table | None
+    texts: list[PairText]
     documents: Table | None
     warnings: list[str]
+
+    def selection(
+        self, firsts: Sequence[int] | np.ndarray, seconds: Sequence[int] | np.ndarray
+    ) -> tuple[str, str]:
+        return self.keys[0].selection(firsts), self.keys[1].selection(seconds)
 
 
 class SimilarDocumentsRunner:
@@ -104,8 +118,10 @@ class SimilarDocumentsRunner:
             cosines = cache.get("cosines", None, lambda: 1 - clustering.distances[cells])
             highest = cache.get("highest", None, lambda: float(np.triu(cosines, 1).max()))
         rest = part_of(progress, 0.3, 1)
+        keys = first_keys = cache.get("keys", None, lambda: DocumentKeys.of(self.corpus))
         if request.view == SEARCH:
             texts = [request.typed] if request.typed.strip() else _texts_of(request.queries)
+            first_keys = cache.get("query keys", texts, lambda: DocumentKeys.of_texts(texts))
             key: tuple[object, ...] = texts, request.k, request.scoring
             ranking = cache.get(
                 "list", key, lambda: self._search(matrix, unit, texts, request, rest)
@@ -116,11 +132,19 @@ class SimilarDocumentsRunner:
                 "list", key, lambda: self._among_documents(matrix, unit, request, rest)
             )
 
-        top = zip(ranking.pairs.first[:1].tolist(), ranking.pairs.second[:1].tolist(), strict=True)
-        limits = ranking.firsts.shape[0], len(self.corpus)
-        wanted = top if request.chosen is None else request.chosen
-        chosen = [pair for pair in wanted if np.less(pair, limits).all()]
-        shared = _shared_terms(ranking, matrix.terms, *chosen[0]) if chosen else {}
+        chosen = _chosen_pairs(request.chosen, (first_keys, keys), ranking.pairs)
+        shared: Columns = {}
+        pair_texts = []
+        if chosen:
+            first, second = chosen[0]
+            shared, products = _shared_terms(ranking, matrix.terms, first, second)
+            documents, parts = cache.get("texts", None, lambda: _texts_and_bags(matrix))
+            first_text = texts[first] if request.view == SEARCH else documents[first]
+            first_title = "Query" if request.view == SEARCH else ranking.names[first]
+            pair_texts = [
+                PairText.of(first_title, first_text, parts, products),
+                PairText.of(matrix.titles[second], documents[second], parts, products),
+            ]
         rows = np.unique([pair[1:] if request.view == SEARCH else pair for pair in chosen])
         either_way = chosen + [pair[::-1] for pair in chosen if request.view == PAIRS]
         codes = ranking.pairs.first * len(self.corpus) + ranking.pairs.second
@@ -133,10 +157,12 @@ class SimilarDocumentsRunner:
             cosines=cosines,
             highest_cosine=highest,
             ranking=ranking,
+            keys=(first_keys, keys),
             chosen=chosen,
             chosen_rows=listed,
             shared=shared,
             shared_table=make_table("Shared Terms", shared, words="Term") if chosen else None,
+            texts=pair_texts,
             documents=self.corpus[rows] if chosen else None,
             warnings=warnings + ranking.notes,
         )
@@ -227,12 +253,38 @@ def _texts_of(queries: Table | None) -> list[str]:
     return read_texts(queries, variables)
 
 
-def _shared_terms(ranking: Ranking, terms: np.ndarray, first: int, second: int) -> Columns:
-    """Their products sum to the pair's score."""
+def _chosen_pairs(
+    chosen: tuple[Selection, Selection] | None,
+    keys: tuple[DocumentKeys, DocumentKeys],
+    pairs: Pairs,
+) -> list[tuple[int, int]]:
+    """The top of the list stands in while none of the chosen pairs is there."""
+    if chosen is not None:
+        rows = np.column_stack([each.rows(side) for each, side in zip(keys, chosen, strict=True)])
+        found = rows[(rows != NOT_FOUND).all(axis=1)]
+        if len(found) or not len(rows):
+            return [(first, second) for first, second in found.tolist()]
+    return list(zip(pairs.first[:1].tolist(), pairs.second[:1].tolist(), strict=True))
+
+
+def _texts_and_bags(matrix: TermMatrix) -> tuple[list[str], list[BagColumns]]:
+    """The text that the first bag read, and the bags that can find their terms in it."""
+    corpus = matrix.corpus
+    parts = [part for part in matrix.parts if isinstance(part.bag.source, TextSource)]
+    variables = parts[0].bag.source.variables if parts else text_variables(corpus)
+    texts = read_texts(corpus, variables) if variables else [""] * len(corpus)
+    return texts, [p for p in parts if p.has_text and p.bag.source.variables == variables]
+
+
+def _shared_terms(
+    ranking: Ranking, terms: np.ndarray, first: int, second: int
+) -> tuple[Columns, dict[int, float]]:
+    """Their table, and their products by column, which sum to the pair's score."""
     one, other = ranking.firsts[first], ranking.seconds[second]
     columns, i, j = np.intersect1d(one.indices, other.indices, return_indices=True)
     products = one.data[i] * other.data[j]
     order = np.argsort(-products, kind="stable")
     values = terms[columns], one.data[i], other.data[j], products
     headings = "Term", "In the first", "In the second", "Product"
-    return {heading: column[order] for heading, column in zip(headings, values, strict=True)}
+    table = {heading: column[order] for heading, column in zip(headings, values, strict=True)}
+    return table, dict(zip(columns.tolist(), products.tolist(), strict=True))

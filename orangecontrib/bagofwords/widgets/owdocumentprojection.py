@@ -55,7 +55,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         annotated_data = Output("Corpus", Table)
         loadings = Output("Loadings", Table, dynamic=False)
 
-    settings_version = 1
+    settings_version = 2
     method = Setting("pca")
     n_components = Setting(5)
     n_neighbours = Setting(5)
@@ -64,7 +64,10 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     y_component = Setting(2, schema_only=True)
     sweep = Setting(None, schema_only=True)
     tab = Setting(MAP, schema_only=True)
-    selection: list[tuple[int, int]] | None
+    #: The selected documents' keys, by the number of their group.
+    selected = Setting({}, schema_only=True)
+    #: Orange's setting for that, which holds row numbers, is neither saved nor used.
+    selection = None
 
     nothing_shown = "No projection."
 
@@ -77,6 +80,8 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     def __init__(self) -> None:
         self.runner: DocumentProjectionRunner | None = None
         self.is_making_outputs = False
+        #: For each document; 0 if it is not selected.
+        self.groups = np.empty(0, np.uint8)
         BackgroundMixin.__init__(self)
         OWDataProjectionWidget.__init__(self)
 
@@ -157,7 +162,12 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
 
     def work(self) -> Work | None:
         request = DocumentProjectionRequest(
-            self.method, self.n_components, self.n_neighbours, self.min_distance, self.sweep
+            self.method,
+            self.n_components,
+            self.n_neighbours,
+            self.min_distance,
+            self.sweep,
+            self.selected,
         )
         return partial(self.runner.run, request) if self.runner else None
 
@@ -174,6 +184,9 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         if result.frame is not self.data:
             super().set_data(result.frame)
             self._handle_subset_data()
+            self.groups = result.groups
+            if any(isinstance(rows, list) for rows in self.selected.values()):
+                self.store_selection()  # in place of an older workflow's row numbers
         if result.components:
             for control in (self.controls.x_component, self.controls.y_component):
                 control.setMaximum(max(len(result.names), 2))
@@ -230,20 +243,29 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         return places
 
     def selection_changed(self) -> None:
-        super().selection_changed()
-        # With NumPy's numbers in it, the canvas would warn that the saved workflow is unsafe.
-        self.selection = self.selection and [(i, int(group)) for i, group in self.selection]
+        if self.shown is None:
+            return
+        self.groups = np.zeros(len(self.shown.places), np.uint8)
+        if self.graph.selection is not None:
+            self.groups[self.valid_data] = self.graph.selection
+        self.store_selection()
+        self.commit.deferred()
 
-    def keep_selection(self) -> None:
-        """Orange numbers it among the documents that have a place, and UMAP places fewer."""
-        if self.selection and self.valid_data is not None and self.shown:
-            rows, has_place = np.flatnonzero(self.valid_data), np.isfinite(self.shown.places[:, 0])
-            numbers = np.cumsum(has_place) - 1
-            kept = ((rows[i], group) for i, group in self.selection if has_place[rows[i]])
-            self.selection = [(int(numbers[row]), group) for row, group in kept]
+    def store_selection(self) -> None:
+        self.selected = {
+            group: self.shown.keys.selection(np.flatnonzero(self.groups == group))
+            for group in np.unique(self.groups[self.groups > 0]).tolist()
+        }
+
+    def apply_selection(self) -> None:
+        self.graph.selection = None
+        if self.shown is not None and (groups := self.groups[self.valid_data]).any():
+            self.graph.selection = groups
+            self.graph.update_selection_colors()
+            if self.graph.label_only_selected:
+                self.graph.update_labels()
 
     def draw(self) -> None:
-        self.keep_selection()
         self.setup_plot()
         shown, plot = self.shown, self.graph.plot_widget
         for side, axis, chart in zip(("bottom", "left"), self.axes(), self.charts, strict=True):
@@ -312,6 +334,12 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
             self.report_plot("The terms with the largest loadings", self.terms_figure.ci)
         elif shown.sweep:
             self.report_plot("Sweep", self.sweep_figure.ci)
+
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        if (version or 0) < 2:
+            for number, group in settings.pop("selection", None) or ():
+                settings.setdefault("selected", {}).setdefault(int(group), []).append(int(number))
 
 
 if __name__ == "__main__":

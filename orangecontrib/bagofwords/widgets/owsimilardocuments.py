@@ -1,6 +1,9 @@
 """The Similar Documents widget."""
 
 from functools import partial
+from html import escape
+from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 from AnyQt.QtCore import QSize
@@ -12,7 +15,8 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.core.wording import counted, shortened
+from orangecontrib.bagofwords.runners.pair_texts import PairText
 from orangecontrib.bagofwords.runners.similar_documents import (
     NEIGHBOURS,
     PAIRS,
@@ -24,6 +28,7 @@ from orangecontrib.bagofwords.runners.similar_documents import (
 )
 from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
 from orangecontrib.bagofwords.widgets.common.controls import Choice, Number, Tabs, Text, bind
+from orangecontrib.bagofwords.widgets.common.highlighting import ORANGE, MarkedText, marked, shade
 from orangecontrib.bagofwords.widgets.common.layouts import column, plain_label, row, split
 from orangecontrib.bagofwords.widgets.common.matrix_plot import MatrixPlot
 from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView
@@ -52,13 +57,14 @@ class OWSimilarDocuments(BackgroundWidget):
     want_control_area = False
     graph_name = "map.ci"
 
-    settings_version = 1
+    settings_version = 2
     view = Setting(PAIRS, schema_only=True)
     least_cosine = Setting(0.0, schema_only=True)
     k = Setting(10)
+    n_results = Setting(10)
     typed = Setting("", schema_only=True)
     scoring = Setting("cosine")
-    #: Pairs of row numbers; None is the top of the list.
+    #: The keys of the pairs' first documents and of their second ones. None is the top of the list.
     chosen = Setting(None, schema_only=True)
 
     def __init__(self) -> None:
@@ -71,20 +77,22 @@ class OWSimilarDocuments(BackgroundWidget):
             TableView(TableModel(self), stretched=2),
             TableView(TableModel(self)),
         )
+        self.texts = MarkedText(), MarkedText()
         self.title_filter = QLineEdit(placeholderText="Find a title…", clearButtonEnabled=True)
         threshold = Number(0, 1, 2, "About 0.9 lists near-duplicates.")
         typed = Text(
             "Type a query and press Enter…", "With no text here, the Queries input is used."
         )
         controls = {"least_cosine": threshold, "typed": typed, "scoring": Choice(SCORINGS)}
-        controls["k"] = Number(1, 100, tip="How many neighbours, or results for each query.")
+        controls["k"] = Number(1, 100, tip="How many neighbours each document has.")
+        controls["n_results"] = Number(1, 1000, tip="How many results each query has.")
         pages = {title: QWidget() for title in TITLES.values()}
         for page, parts in zip(
             pages.values(),
             (
                 (QLabel("Cosine of at least:"), threshold),
                 (self.title_filter, QLabel("Each:"), controls["k"]),
-                (typed, controls["scoring"]),
+                (typed, controls["scoring"], QLabel("Results:"), controls["n_results"]),
             ),
             strict=True,
         ):
@@ -95,7 +103,8 @@ class OWSimilarDocuments(BackgroundWidget):
         lists = split(
             column(controls["view"], self.list), column(self.pair, self.shared), [1, 1], True
         )
-        self.mainArea.layout().addWidget(column(self.summary, split(self.map, lists, [3, 2])))
+        details = split(lists, split(*self.texts, [1, 1], True), [3, 2])
+        self.mainArea.layout().addWidget(column(self.summary, split(self.map, details, [2, 3])))
         self.title_filter.textChanged.connect(self.filter_titles)
         self.list.selected.connect(self.on_pairs_selected)
         self.map.clicked.connect(self.on_cell_clicked)
@@ -106,13 +115,11 @@ class OWSimilarDocuments(BackgroundWidget):
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
-        if self.runner is not None:  # otherwise it is the saved workflow's choice
-            self.chosen = None
         self.runner = None if corpus is None else SimilarDocumentsRunner(corpus)
 
     @Inputs.queries
     def set_queries(self, queries: Table | None) -> None:
-        if self.shown and queries is not None:
+        if self.shown and queries is not None and self.view != SEARCH:
             self.view, self.chosen = SEARCH, None
         self.queries = queries
 
@@ -125,15 +132,16 @@ class OWSimilarDocuments(BackgroundWidget):
     def on_pairs_selected(self) -> None:
         if self.shown:
             pairs = self.shown.ranking.pairs.take(self.list.selected_rows())
-            self.choose(list(zip(pairs.first.tolist(), pairs.second.tolist(), strict=True)))
+            self.choose(self.shown.selection(pairs.first, pairs.second))
 
     def on_cell_clicked(self, row_: int, column_: int) -> None:
         if self.shown and self.shown.clustering:
             self.view = PAIRS if self.view == SEARCH else self.view
             first, second = self.shown.clustering.order[[row_, column_]].tolist()
-            self.choose([(first, second)])
+            keys = self.shown.keys[1]
+            self.choose((keys.selection([first]), keys.selection([second])))
 
-    def choose(self, pairs: list[tuple[int, int]] | None) -> None:
+    def choose(self, pairs: tuple[str, str] | None) -> None:
         self.chosen = pairs
         self.ask()
 
@@ -141,10 +149,10 @@ class OWSimilarDocuments(BackgroundWidget):
         request = SimilarDocumentsRequest(
             view=self.view,
             least_cosine=self.least_cosine,
-            k=self.k,
+            k=self.n_results if self.view == SEARCH else self.k,
             typed=self.typed,
             scoring=self.scoring,
-            chosen=None if self.chosen is None else tuple(self.chosen),
+            chosen=self.chosen,
             queries=self.queries,
         )
         return partial(self.runner.run, request) if self.runner else None
@@ -152,6 +160,8 @@ class OWSimilarDocuments(BackgroundWidget):
     def show_result(
         self, result: SimilarDocumentsResult, before: SimilarDocumentsResult | None
     ) -> None:
+        if self.chosen and isinstance(self.chosen[0], list):  # an older workflow's row numbers
+            self.chosen = result.selection(*np.array(result.chosen, int).reshape(-1, 2).T)
         self.summary.setText(result.matrix.describe())
         if not before or before.matrix is not result.matrix:
             self.draw_map(result)
@@ -168,6 +178,7 @@ class OWSimilarDocuments(BackgroundWidget):
         self.summary.setText(self.nothing_shown)
         self.pair.clear()
         self.map.clear()
+        self.show_texts([])
         for table in (self.list, self.shared):
             table.fill({}, STYLES)
 
@@ -191,6 +202,7 @@ class OWSimilarDocuments(BackgroundWidget):
     def show_chosen(self, result: SimilarDocumentsResult) -> None:
         ranking, is_search = result.ranking, result.request.view == SEARCH
         self.shared.fill(result.shared, STYLES)
+        self.show_texts(result.texts)
         self.list.select_rows(result.chosen_rows)
         self.map.mark(None)
         if not result.chosen:
@@ -201,10 +213,13 @@ class OWSimilarDocuments(BackgroundWidget):
             self.map.mark(tuple(np.argsort(result.clustering.order)[[first, second]]))
         products = result.shared["Product"]
         self.pair.setText(
-            f"“{ranking.names[first][:90]}” and “{result.matrix.titles[second][:90]}” share "
-            f"{counted(len(products), 'term')}. {ranking.score_name}, the sum of the products: "
-            f"{products.sum():.3f}"
+            f"The two share {counted(len(products), 'term')}. "
+            f"{ranking.score_name}, the sum of the products: {products.sum():.3f}"
         )
+
+    def show_texts(self, texts: list[PairText]) -> None:
+        for view, text in zip_longest(self.texts, texts):
+            view.show_html(_html(text) if text else "")
 
     def report_result(self, shown: SimilarDocumentsResult) -> None:
         items = [("Corpus", shown.matrix.describe())]
@@ -219,6 +234,27 @@ class OWSimilarDocuments(BackgroundWidget):
         if shown.chosen:
             self.report_texts([], [self.pair.text()])
             self.report_table(self.shared.model().report_rows(), header_rows=1)
+            for view in self.texts:
+                self.report_raw("", view.html)
+
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        if (version or 0) < 2:
+            if "k" in settings:
+                settings.setdefault("n_results", settings["k"])
+            if (pairs := settings.get("chosen")) is not None:
+                settings["chosen"] = [first for first, _ in pairs], [second for _, second in pairs]
+
+
+def _html(text: PairText) -> str:
+    # Even the least of the shared terms must be seen to be marked.
+    marks = [(*span, shade(ORANGE, 0.25 + 0.75 * s**0.7)) for span, s in text.strengths.items()]
+    html = marked(text.text, marks)
+    if text.is_cut:
+        html += "<p><i>… The text goes on; the list of shared terms covers all of it.</i></p>"
+    if text.text and " ".join(text.text[:200].split()).startswith(text.title.rstrip("…")):
+        return html  # its title is only the start of the text
+    return f"<p><b>{escape(shortened(text.title, 200))}</b></p>{html}"
 
 
 if __name__ == "__main__":

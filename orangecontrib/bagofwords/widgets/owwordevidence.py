@@ -1,12 +1,14 @@
 """The Word Evidence widget."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import QLabel, QPlainTextEdit
 from Orange.base import Model
 from Orange.data import Table
+from Orange.evaluation import Results
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
@@ -19,6 +21,7 @@ from orangecontrib.bagofwords.runners.word_evidence.runner import (
     WordEvidenceResult,
     WordEvidenceRunner,
 )
+from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND
 from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
 from orangecontrib.bagofwords.widgets.common.controls import Choice, Tabs, bind
 from orangecontrib.bagofwords.widgets.common.layouts import row, split
@@ -38,6 +41,7 @@ class OWWordEvidence(BackgroundWidget):
     class Inputs:
         corpus = Input("Corpus", Table)
         model = Input("Model", Model)
+        results = Input("Evaluation Results", Results)
 
     class Outputs:
         selected = Output("Selected Documents", Table, default=True)
@@ -46,10 +50,11 @@ class OWWordEvidence(BackgroundWidget):
     want_control_area = False
     graph_name = "view.figure.ci"
 
-    settings_version = 1
+    settings_version = 2
     tab = Setting(DOCUMENTS, schema_only=True)
     typed_text = Setting("", schema_only=True)
-    selection = Setting([0], schema_only=True)
+    #: The documents' keys; None is the first document.
+    selection = Setting(None, schema_only=True)
     #: Names of classes; None for the default.
     in_favour = Setting(None, schema_only=True)
     against = Setting(None, schema_only=True)
@@ -60,6 +65,7 @@ class OWWordEvidence(BackgroundWidget):
         super().__init__()
         self.corpus: Table | None = None
         self.model: Model | None = None
+        self.results: Results | None = None
         self.runner: WordEvidenceRunner | None = None
         self.listed: Predictions | None = None
         self.sent_rows: list[int] | None = None
@@ -89,16 +95,20 @@ class OWWordEvidence(BackgroundWidget):
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
-        if self.corpus is not None:  # otherwise it is the saved workflow's selection
-            self.selection = [0]
         self.corpus = corpus
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
         self.model = model
 
+    @Inputs.results
+    def set_results(self, results: Results | None) -> None:
+        self.results = results
+
     def handleNewSignals(self) -> None:
-        self.runner = None if self.model is None else WordEvidenceRunner(self.model, self.corpus)
+        self.runner = None
+        if self.model is not None:
+            self.runner = WordEvidenceRunner(self.model, self.corpus, self.results)
         self.sent_rows = None
         self.list_documents(None)
         classes = {name: name for name in self.class_names()}
@@ -117,8 +127,9 @@ class OWWordEvidence(BackgroundWidget):
         return getattr(class_var, "values", ())
 
     def on_selected(self) -> None:
-        self.selection = self.documents.selected_rows().tolist()
-        self.ask()
+        if self.listed and self.runner and self.runner.keys:  # which the listing has made
+            self.selection = self.runner.keys.selection(self.documents.selected_rows())
+            self.ask()
 
     def on_typed(self) -> None:
         self.typed_text = self.editor.toPlainText()
@@ -139,13 +150,15 @@ class OWWordEvidence(BackgroundWidget):
 
     def show_result(self, result: WordEvidenceResult, _before: WordEvidenceResult | None) -> None:
         assert self.runner is not None
+        if isinstance(self.selection, list) and result.keys and result.documents:
+            self.selection = result.keys.selection(result.rows)
         if result.documents and result.documents is not self.listed:
             self.list_documents(result.documents)
             self.documents.select_rows(result.rows)
         if result.explanation:
             self.view.explain(result.explanation, self.runner.linear)
         else:
-            first = "Connect some documents" if self.corpus is None else "Select a document"
+            first = "Connect some documents" if result.keys is None else "Select a document"
             self.view.clear(f"{first}, or type a text.")
         if result.rows != self.sent_rows:
             self.sent_rows = result.rows
@@ -174,6 +187,9 @@ class OWWordEvidence(BackgroundWidget):
             Column.of("Predicted", labels[documents.predicted]),
             Column.of("Probability", documents.probabilities[rows, documents.predicted], ".2f"),
         ]
+        if documents.folds.max() > 0:
+            folds = np.where(documents.folds == NOT_FOUND, np.nan, documents.folds + 1)
+            columns.append(Column.of("Fold", folds, ".0f"))
         self.documents.model().set_columns(columns, len(rows))
 
     def report_result(self, result: WordEvidenceResult) -> None:
@@ -182,11 +198,17 @@ class OWWordEvidence(BackgroundWidget):
             return
         rows = self.sent_rows if self.tab == DOCUMENTS else None
         title = str(self.listed.titles[rows[0]]) if self.listed and rows else "Typed text"
-        self.report_texts([("Model", self.model.name), ("Document", title)])
+        self.report_texts([("Model", self.model.name), ("Document", title)], result.warnings)
         self.report_paragraph(self.view.verdict.text())
         self.report_paragraph(self.view.legend.text())
         self.report_raw("", self.view.text.html)
         self.report_plot()
+
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        # Any other row numbers become keys once the documents are there.
+        if (version or 0) < 2 and settings.get("selection") == [0]:
+            settings["selection"] = None
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
@@ -15,6 +15,7 @@ from orangecontrib.bagofwords.bridge.projecting import ComponentValue, Placing
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
 from orangecontrib.bagofwords.core.progress import Progress, part_of, stop_point
 from orangecontrib.bagofwords.core.stages import StageCache
+from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND, DocumentKeys, Selection
 from orangecontrib.bagofwords.tables.results import make_table, unique_names
 from orangecontrib.bagofwords.tables.variables import without_terms
 
@@ -33,6 +34,8 @@ class DocumentProjectionRequest:
     min_distance: float
     #: The UMAP parameter to vary, if any.
     sweep: str | None
+    #: The selected documents, by the number of their group.
+    selected: dict[int, Selection] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ class DocumentProjectionResult:
     loadings: Table | None
     #: The places for each value of the swept parameter.
     sweep: dict[float, np.ndarray]
+    keys: DocumentKeys
+    #: For each document; 0 if it is not selected.
+    groups: np.ndarray
 
     @property
     def warnings(self) -> list[str]:
@@ -99,6 +105,7 @@ class DocumentProjectionRunner:
             shared = Placing(matrix.variables, components)
             values = [ComponentValue(shared, column) for column in range(len(names))]
         frame = self._cache.get("frame", None, lambda: without_terms(self.corpus))
+        keys = self._cache.get("keys", None, lambda: DocumentKeys.of(self.corpus))
         pairs = zip_longest(unique_names(self.corpus.domain, names), values)
         variables = [ContinuousVariable(name, compute_value=value) for name, value in pairs]
         return DocumentProjectionResult(
@@ -111,9 +118,22 @@ class DocumentProjectionRunner:
             components=components,
             loadings=loadings,
             sweep=sweep,
+            keys=keys,
+            groups=_groups(request.selected, keys, places),
         )
 
     def _umap(self, matrix: TermMatrix, request: DocumentProjectionRequest) -> np.ndarray:
         if (key := (request.n_neighbours, request.min_distance)) not in self._umaps:
             self._umaps[key] = umap_places(matrix.weights, *key)
         return self._umaps[key]
+
+
+def _groups(selected: dict[int, Selection], keys: DocumentKeys, places: np.ndarray) -> np.ndarray:
+    groups = np.zeros(len(places), np.uint8)
+    for group, selection in selected.items():
+        if isinstance(selection, list):  # Orange numbered them among the documents with a place
+            placed = np.flatnonzero(np.isfinite(places[:, 0]))
+            selection = placed[[number for number in selection if number < len(placed)]].tolist()
+        rows = keys.rows(selection)
+        groups[rows[rows != NOT_FOUND]] = group
+    return groups

@@ -5,36 +5,40 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
 from Orange.base import Model
 from Orange.data import Table
+from Orange.evaluation import Results
 
 from orangecontrib.bagofwords.analysis.locating import Span
-from orangecontrib.bagofwords.bridge.learner import INTERCEPT
-from orangecontrib.bagofwords.bridge.sources import TextSource
+from orangecontrib.bagofwords.bridge.learner import INTERCEPT, TextModel
 from orangecontrib.bagofwords.bridge.tracing import BagColumns
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
 from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed
-from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.core.wording import counted, quoted
+from orangecontrib.bagofwords.runners.word_evidence.folds import Folds
 from orangecontrib.bagofwords.runners.word_evidence.linear_models import LinearModel
+from orangecontrib.bagofwords.runners.word_evidence.shown_predictions import (
+    ShownPredictions,
+    class_numbers,
+)
+from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND, DocumentKeys, Selection
 from orangecontrib.bagofwords.tables.results import make_table
-from orangecontrib.bagofwords.tables.texts import read_column, read_texts, read_titles
+from orangecontrib.bagofwords.tables.texts import read_texts, read_titles
 
 #: Of a longer text only the start is shaded. The chart and the output cover all of it.
 MOST_SHOWN_CHARACTERS = 30_000
 #: The Evidence output has a row for each term of each of these documents.
 MOST_IN_EVIDENCE = 20_000
+#: It takes a model for each of their folds.
+MOST_FOLDS_IN_EVIDENCE = 100
 
-_OTHER_MODEL = (
-    "This model gives another class than Confusion Matrix showed to {}.\n"
-    "Those predictions are another learner's, or cross-validation's, whose models had not seen "
-    "them. To explain mistakes, train on one part of the data and predict the other."
-)
+_LINK = "Link Test and Score's Evaluation Results to Word Evidence"
 
 #: The classes to explain for and against. None is the predicted one, and the true or next best.
 ClassPair = tuple[int | None, int | None]
@@ -42,8 +46,9 @@ ClassPair = tuple[int | None, int | None]
 
 @dataclass(frozen=True)
 class WordEvidenceRequest:
-    rows: list[int]
-    #: The text to explain in place of the first of the rows.
+    #: None is the first document.
+    selection: Selection | None
+    #: The text to explain in place of the first selected document.
     typed: str | None
     choice: ClassPair
 
@@ -53,11 +58,18 @@ class Predictions:
     table: Table
     titles: np.ndarray
     texts: list[str]
+    #: The names of the columns that they were read from.
+    columns: list[str]
     matrix: sp.csr_matrix
     #: Indices of the model's class values; -1 where the true class is not one of them.
     true: np.ndarray
     predicted: np.ndarray
     probabilities: np.ndarray
+    #: For each document: its test in the Evaluation Results, and that test's fold; or NOT_FOUND.
+    #: A tested document has the verdict of its fold's model, and its row of the matrix is not used.
+    tests: np.ndarray
+    folds: np.ndarray
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,8 @@ class Evidence:
     #: The document's features, from the strongest contribution down.
     features: np.ndarray
     contributions: np.ndarray
+    #: Of those features.
+    names: np.ndarray
 
     @property
     def score(self) -> float:
@@ -87,11 +101,14 @@ class Explanation:
     #: Each word's share of the contributions; None if the model knows no term that has it.
     shares: dict[Span, float | None]
     has_known_words: bool
+    #: Which model is explained and which column it read, as a sentence.
+    origin: str
 
 
 @dataclass(frozen=True)
 class WordEvidenceResult:
     documents: Predictions | None
+    keys: DocumentKeys | None
     rows: list[int]
     explanation: Explanation | None
     selected: Table | None
@@ -102,65 +119,156 @@ class WordEvidenceResult:
 class WordEvidenceRunner:
     """Serves the requests about one model and one corpus, from one thread at a time."""
 
-    def __init__(self, model: Model, corpus: Table | None) -> None:
-        self._model, self.corpus = model, corpus
+    def __init__(self, model: Model, corpus: Table | None, results: Results | None = None) -> None:
+        self._model, self._corpus, self._results = model, corpus, results
 
     @cached_property
     def linear(self) -> LinearModel:
-        return LinearModel.of(self._model)
+        return LinearModel.of(self._model, self._corpus)
 
     @cached_property
-    def parts(self) -> list[BagColumns]:
-        """The model's bags of the text that is shown, which is its first bag's."""
-        parts = [p for p in self.linear.parts(self.corpus) if isinstance(p.bag.source, TextSource)]
-        return [p for p in parts if p.bag.source.variables == parts[0].bag.source.variables]
+    def folds(self) -> Folds | None:
+        results = self._results
+        if results is None:
+            return None
+        # Predictions sends results too, which the connected model itself has made.
+        if results.models is not None and any(m is self._model for m in np.ravel(results.models)):
+            return None
+        return Folds(results, self.linear)
+
+    @cached_property
+    def corpus(self) -> Table | None:
+        if self._corpus is not None or self._results is None:
+            return self._corpus
+        return self.folds.documents() if self.folds else self._results.data
+
+    @cached_property
+    def keys(self) -> DocumentKeys | None:
+        return None if self.corpus is None else DocumentKeys.of(self.corpus)
 
     @cached_property
     def documents(self) -> Predictions | None:
-        return self._predict(self.corpus) if self.corpus is not None and len(self.corpus) else None
+        if self.corpus is None or not len(self.corpus):
+            return None
+        documents = self._predict(self.corpus)
+        shown = ShownPredictions.of(self.corpus, self.linear.class_var, self._model.name)
+        if self.folds:
+            documents = self._as_tested(documents, self.folds, shown)
+        return self._checked(documents, shown) if shown else documents
 
     def run(self, request: WordEvidenceRequest, progress: Progress) -> WordEvidenceResult:
-        rows, typed, choice = request.rows, request.typed, request.choice
+        typed, choice = request.typed, request.choice
         _ = self.linear  # says so if the model cannot be explained, even without documents
         corpus, documents = self.corpus, self.documents if typed is None else None
-        rows = [number for number in rows if corpus is not None and number < len(corpus)]
+        rows = self._rows(request.selection)
         selected = corpus[sorted(rows)] if corpus is not None and rows else None
         subject, shown = (documents, rows) if typed is None else (self.typed(typed), [0])
-        explanation, table, warnings = None, None, []
+        explanation, table, warnings = None, None, list(documents.notes) if documents else []
         if subject and shown and typed != "":
             explanation = self.explain(subject, shown[0], choice)
-            if len(shown) <= MOST_IN_EVIDENCE:
-                table = self.evidence_table(subject, shown, choice, progress)
-            else:
+            if len(shown) > MOST_IN_EVIDENCE:
                 warnings.append(
                     f"For the Evidence output, select up to {MOST_IN_EVIDENCE:,} documents."
                 )
-        if documents and (n_otherwise := self.n_predicted_otherwise()):
-            warnings.append(_OTHER_MODEL.format(counted(n_otherwise, "document")))
+            elif len(np.unique(subject.folds[shown])) > MOST_FOLDS_IN_EVIDENCE:
+                warnings.append(
+                    "For the Evidence output, select documents from up to "
+                    f"{MOST_FOLDS_IN_EVIDENCE} folds: a model is fitted for each."
+                )
+            else:
+                table = self.evidence_table(subject, shown, choice, progress)
         return WordEvidenceResult(
-            documents, rows, explanation, selected=selected, evidence=table, warnings=warnings
+            documents,
+            self.keys,
+            rows,
+            explanation=explanation,
+            selected=selected,
+            evidence=table,
+            warnings=warnings,
         )
 
-    def typed(self, text: str) -> Predictions:
-        if not self.parts:
-            raise BagError("This model was trained on columns that it cannot make from a text.")
-        return self._predict(self.parts[0].corpus_of([text]), titles=np.array(["Typed text"]))
+    def _rows(self, selection: Selection | None) -> list[int]:
+        """The first document stands in while none of the selected ones is there."""
+        if self.keys is None or not self.corpus or selection in ("", []):
+            return []
+        rows = self.keys.rows(selection or [0])
+        return list(dict.fromkeys(rows[rows != NOT_FOUND].tolist())) or [0]
 
-    def n_predicted_otherwise(self) -> int:
-        """How many documents came from Confusion Matrix with another prediction than ours."""
-        documents, class_var = self.documents, self.linear.class_var
-        for variable in documents.table.domain.metas if documents else ():
-            if (
-                documents
-                and variable.is_discrete
-                and variable.name.startswith(f"{class_var.name}(")
-            ):
-                theirs = np.array(read_column(documents.table, variable))
-                return int((theirs != np.array(class_var.values)[documents.predicted]).sum())
-        return 0
+    def typed(self, text: str) -> Predictions:
+        return self._predict(self.linear.table_of(text), titles=np.array(["Typed text"]))
+
+    def _as_tested(
+        self, documents: Predictions, folds: Folds, shown: ShownPredictions | None
+    ) -> Predictions:
+        tests, name = folds.tests_of(documents.table), self._model.name
+        if shown:
+            by_class = folds.tests_of(documents.table, shown.classes)
+            is_others = name != shown.learner_name and name in folds.learner_names
+            if is_others or ((by_class == NOT_FOUND) & (tests != NOT_FOUND)).any():
+                raise BagError(
+                    f"These documents come with the predictions of “{shown.learner_name}”, which "
+                    f"the connected model, “{name}”, did not make in Test and Score.\n"
+                    "Connect that learner's Model, or choose this learner in Confusion Matrix."
+                )
+            tests = by_class
+        is_tested, notes = tests != NOT_FOUND, list(documents.notes)
+        predicted, probabilities = documents.predicted.copy(), documents.probabilities.copy()
+        predicted[is_tested], probabilities[is_tested] = folds.verdicts(tests[is_tested])
+        if n_untested := int((~is_tested).sum()):
+            notes.append(
+                f"The connected model explains {counted(n_untested, 'document')} that "
+                "Test and Score did not test."
+            )
+        return replace(
+            documents,
+            predicted=predicted,
+            probabilities=probabilities,
+            tests=tests,
+            folds=np.where(is_tested, folds.fold_of[tests], NOT_FOUND),
+            notes=notes,
+        )
+
+    def _checked(self, documents: Predictions, shown: ShownPredictions) -> Predictions:
+        """Refuses to put this model's verdict on a prediction that another model made."""
+        is_untested, name = documents.tests == NOT_FOUND, self._model.name
+        differs = shown.differ_from(documents.predicted, documents.probabilities) & is_untested
+        if differs.any():
+            made = f"The connected model did not make the predictions of “{shown.learner_name}”"
+            if self.folds:
+                raise BagError(
+                    f"{made} that these documents come with, nor are they in the Evaluation "
+                    "Results. Link the results that Confusion Matrix gets."
+                )
+            if shown.learner_name != name:
+                raise BagError(
+                    f"{made} that these documents come with. Connect that learner's Model. "
+                    f"Do they come from Test and Score? {_LINK} too."
+                )
+            raise BagError(
+                f"{_LINK}, to explain these predictions with the models that made them.\n"
+                f"The connected model gives another verdict on "
+                f"{counted(int(differs.sum()), 'document')}."
+            )
+        training = getattr(self._model, "original_data", None)
+        if self._results is not None or training is None:
+            return documents
+        if shown.probabilities is None and np.isin(documents.table.ids, training.ids).any():
+            note = (
+                "This model was trained on these documents, so cross-validation had other models. "
+                f"{_LINK} to see those."
+            )
+            return replace(documents, notes=[*documents.notes, note])
+        return documents
+
+    def _features(self, documents: Predictions, row: int) -> tuple[LinearModel, sp.csr_matrix]:
+        """The model that gave the document its class, and what that saw of it."""
+        if self.folds and documents.tests[row] != NOT_FOUND:
+            return self.folds.features(documents.tests[row])
+        return self.linear, documents.matrix[row]
 
     def evidence(self, documents: Predictions, row: int, choice: ClassPair) -> Evidence:
-        values, classes = documents.matrix[row], self.linear.classes
+        linear, values = self._features(documents, row)
+        classes = linear.classes
         first = choice[0] if choice[0] in classes else int(documents.predicted[row])
         assert first is not None
         others = [other for other in classes if other != first]
@@ -169,26 +277,32 @@ class WordEvidenceRunner:
         ]
 
         def against(second: int) -> Evidence:
-            weights, intercept = self.linear.contrast(first, second, values.indices)
+            weights, intercept = linear.contrast(first, second, values.indices)
             contributions = weights * values.data
             order = np.argsort(-abs(contributions), kind="stable")
             order = order[contributions[order] != 0]
-            return Evidence(first, second, intercept, values.indices[order], contributions[order])
+            features = values.indices[order]
+            return Evidence(
+                first,
+                second,
+                intercept,
+                features,
+                contributions[order],
+                names=linear.names[features],
+            )
 
         return min(map(against, map(int, rivals[:1] or others)), key=lambda found: found.score)
 
     def explain(self, documents: Predictions, row: int, choice: ClassPair) -> Explanation:
         evidence = self.evidence(documents, row, choice)
-        names = dict(
-            zip(evidence.features.tolist(), self.linear.names[evidence.features], strict=True)
-        )
+        linear, values = self._features(documents, row)
+        names = dict(zip(evidence.features.tolist(), evidence.names, strict=True))
         text = documents.texts[row][:MOST_SHOWN_CHARACTERS]
         shares: dict[Span, float | None] = {}
-        for part in filter(lambda part: part.has_text, self.parts):
+        for part in filter(lambda part: part.has_text, linear.parts):
             terms = _add_shares(shares, text, part, evidence)
             if not isinstance(part.bag.fitted.vocabulary, Listed):
                 names |= {f: " / ".join(terms[f]) for f in names if f in terms}
-        has_known = self.linear.knows(documents.matrix[row])
         return Explanation(
             documents,
             row,
@@ -196,8 +310,21 @@ class WordEvidenceRunner:
             names=[*names.values()],
             text=text,
             shares=shares,
-            has_known_words=has_known,
+            has_known_words=linear.knows(values),
+            origin=self._origin(documents, row),
         )
+
+    def _origin(self, documents: Predictions, row: int) -> str:
+        model, fold = "The connected model", documents.folds[row]
+        if self.folds and fold != NOT_FOUND:
+            model = "The model that Test and Score tested"
+            if len(self.folds) > 1:
+                model = f"The model of fold {fold + 1} of {len(self.folds)}, fitted again"
+            if len(self.folds) > 1 and self.linear.is_random:
+                model += " (checked by its classes only: an SVM's probabilities are random)"
+        if not documents.columns:
+            return f"{model}."
+        return f"{model}; the text is from {quoted(documents.columns)}."
 
     def evidence_table(
         self,
@@ -206,16 +333,16 @@ class WordEvidenceRunner:
         choice: ClassPair,
         progress: Progress = no_progress,
     ) -> Table:
-        each = []
-        for done, row in enumerate(rows):
+        found = {}
+        for done, row in enumerate(sorted(rows, key=documents.folds.__getitem__)):
             progress(done / len(rows))
-            each.append(self.evidence(documents, row, choice))
-        names = self.linear.names
+            found[row] = self.evidence(documents, row, choice)
+        each = [found[row] for row in rows]
         classes = np.array(self.linear.class_var.values, object)
         sizes = [len(evidence.features) + 1 for evidence in each]
         columns = {
             "Document": documents.titles[list(rows)].astype(object).repeat(sizes),
-            "Term": np.concatenate([np.append(names[one.features], INTERCEPT) for one in each]),
+            "Term": np.concatenate([np.append(one.names, INTERCEPT) for one in each]),
             "For": classes[[one.in_favour for one in each]].repeat(sizes),
             "Against": classes[[one.against for one in each]].repeat(sizes),
             "Contribution": np.concatenate([np.append(e.contributions, e.intercept) for e in each]),
@@ -223,25 +350,32 @@ class WordEvidenceRunner:
         return make_table("Evidence", columns)
 
     def _predict(self, table: Table, titles: np.ndarray | None = None) -> Predictions:
-        class_var, texts = self.linear.class_var, [""] * len(table)
+        class_var, parts, is_typed = self.linear.class_var, self.linear.parts, titles is not None
+        texts, columns = [""] * len(table), []
         with suppress(BagError):  # a model of term columns needs no text
-            texts = read_texts(table, self.parts[0].bag.source.variables) if self.parts else texts
+            if parts:
+                variables = parts[0].bag.source.variables
+                texts, columns = read_texts(table, variables), [v.name for v in variables]
         matrix, predicted, probabilities = self.linear.predict(table)
         stop_point()
         true = np.full(len(table), -1)
         for variable in (*table.domain.class_vars, *table.domain.metas):
             if variable.name == class_var.name:
-                number = {value: index for index, value in enumerate(class_var.values)}
-                true = np.array([number.get(label, -1) for label in read_column(table, variable)])
+                true = class_numbers(table, variable, class_var)
+        notes = list(self._model.notes_on(table)) if isinstance(self._model, TextModel) else []
         titles = read_titles(table) if titles is None else titles
         return Predictions(
             table,
             titles,
             texts,
-            matrix,
+            columns=[] if is_typed else columns,
+            matrix=matrix,
             true=true,
             predicted=predicted.astype(int),
             probabilities=probabilities,
+            tests=np.full(len(table), NOT_FOUND),
+            folds=np.full(len(table), NOT_FOUND),
+            notes=notes,
         )
 
 

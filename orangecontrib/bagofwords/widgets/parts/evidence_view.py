@@ -81,7 +81,7 @@ def _verdict(explanation: Explanation, model: LinearModel) -> str:
     if not explanation.has_known_words:
         basis = "share of the training documents" if model.falls_back else "intercept"
         verdict += f". The model knows none of the words, so this is only the class's {basis}"
-    return f"{verdict}."
+    return f"{verdict}. {escape(explanation.origin)}"
 
 
 def _marks(explanation: Explanation) -> list[Mark]:
