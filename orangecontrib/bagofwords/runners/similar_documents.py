@@ -48,6 +48,7 @@ class SimilarDocumentsRequest:
     #: The pairs' first documents, or queries, and their second ones. None is the top of the list.
     chosen: tuple[Selection, Selection] | None
     queries: Table | None = None
+    text_columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -99,10 +100,15 @@ class SimilarDocumentsRunner:
 
     def __init__(self, corpus: Table) -> None:
         self.corpus, self._cache = corpus, StageCache()
+        self._text_columns: tuple[str, ...] = ()
 
     def run(self, request: SimilarDocumentsRequest, progress: Progress) -> SimilarDocumentsResult:
+        if request.text_columns != self._text_columns:  # which every stage depends on
+            self._text_columns, self._cache = request.text_columns, StageCache()
         start, cache = part_of(progress, 0, 0.1), self._cache
-        matrix = cache.get("matrix", None, lambda: TermMatrix.of(self.corpus, start))
+        matrix = cache.get(
+            "matrix", None, lambda: TermMatrix.of(self.corpus, start, request.text_columns)
+        )
         unit = cache.get("unit", None, lambda: normalize(matrix.weights))
         warnings, clustering, distances = list(matrix.warnings()), None, None
         cosines, highest = np.empty((0, 0)), 0.0
@@ -270,10 +276,12 @@ def _chosen_pairs(
 def _texts_and_bags(matrix: TermMatrix) -> tuple[list[str], list[BagColumns]]:
     """The text that the first bag read, and the bags that can find their terms in it."""
     corpus = matrix.corpus
-    parts = [part for part in matrix.parts if isinstance(part.bag.source, TextSource)]
-    variables = parts[0].bag.source.variables if parts else text_variables(corpus)
-    texts = read_texts(corpus, variables) if variables else [""] * len(corpus)
-    return texts, [p for p in parts if p.has_text and p.bag.source.variables == variables]
+    for part in matrix.parts:
+        if isinstance(source := part.bag.source, TextSource):
+            alike = [p for p in matrix.parts if p.bag.source.variables == source.variables]
+            return source.texts(corpus), [part for part in alike if part.has_text]
+    variables = text_variables(corpus)
+    return read_texts(corpus, variables) if variables else [""] * len(corpus), []
 
 
 def _shared_terms(

@@ -8,11 +8,11 @@ from itertools import islice
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import Domain, Table, Variable
+from Orange.data import Table, Variable
 
 from orangecontrib.bagofwords.core.progress import stop_point
-from orangecontrib.bagofwords.tables.texts import read_column, read_texts, text_variables
-from orangecontrib.bagofwords.tables.variables import is_term
+from orangecontrib.bagofwords.tables.texts import read_texts, text_variables
+from orangecontrib.bagofwords.tables.variables import as_texts, column_at, is_term
 
 #: Documents' keys in one string, which holds none of their text. Older workflows have row numbers.
 Selection = str | list[int]
@@ -47,15 +47,19 @@ class DocumentKeys:
     @classmethod
     def of(cls, table: Table) -> DocumentKeys:
         domain, read = table.domain, text_variables(table)
-        features = islice((v for v in domain.attributes if not is_term(v)), _MOST_FEATURES)
-        others = [v for v in (*features, *domain.class_vars, *domain.metas) if v not in read]
-        others.sort(key=lambda variable: variable.name)
+        features = ((i, v) for i, v in enumerate(domain.attributes) if not is_term(v))
+        columns = [
+            *islice(features, _MOST_FEATURES),
+            *enumerate(domain.class_vars, len(domain.attributes)),
+            *((-1 - i, variable) for i, variable in enumerate(domain.metas)),
+        ]
+        others = sorted((v.name, i, v) for i, v in columns if v not in read)
         details = np.zeros(len(table), np.uint64)
-        for variable in others:
+        for _, index, variable in others:
             stop_point()
-            details = _mixed(details, _column_digests(table, variable))
+            details = _mixed(details, _column_digests(variable, column_at(table, index)))
         texts = _digests(read_texts(table, read)) if read else _term_digests(table)
-        return cls(texts, details, int(_digests([repr([v.name for v in others])])[0]))
+        return cls(texts, details, int(_digests([repr([name for name, _, _ in others])])[0]))
 
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> DocumentKeys:
@@ -123,25 +127,13 @@ def _mixed(*columns: np.ndarray) -> np.ndarray:
     return mixed
 
 
-def _column_digests(table: Table, variable: Variable) -> np.ndarray:
+def _column_digests(variable: Variable, values: np.ndarray) -> np.ndarray:
     if variable.is_string:
-        return _digests(read_column(table, variable))
-    values = _numbers(table, variable)
+        return _digests(as_texts(variable, values))
+    values = values.astype(float)
     if variable.is_discrete:  # by label: a new value in the file renumbers the others
         return _digests([*variable.values, ""])[np.nan_to_num(values, nan=-1).astype(int)]
     return np.where(np.isnan(values), np.inf, values).view(np.uint64)
-
-
-def _numbers(table: Table, variable: Variable) -> np.ndarray:
-    # By position: a look-up in the domain would hash every term column.
-    domain: Domain = table.domain
-    blocks = (domain.metas, table.metas), (domain.class_vars, table.Y), (domain.attributes, table.X)
-    for variables, block in blocks:
-        for index, other in enumerate(variables):
-            if other is variable:
-                column = block if block.ndim == 1 else block[:, index]
-                return (column.toarray().ravel() if sp.issparse(column) else column).astype(float)
-    raise KeyError(variable.name)
 
 
 def _term_digests(table: Table) -> np.ndarray:

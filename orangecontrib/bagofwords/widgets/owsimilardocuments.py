@@ -13,6 +13,7 @@ from Orange.misc import DistMatrix
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.core.wording import counted, shortened
@@ -58,6 +59,7 @@ class OWSimilarDocuments(BackgroundWidget):
     graph_name = "map.ci"
 
     settings_version = 2
+    text_columns = Setting([], schema_only=True)
     view = Setting(PAIRS, schema_only=True)
     least_cosine = Setting(0.0, schema_only=True)
     k = Setting(10)
@@ -104,7 +106,9 @@ class OWSimilarDocuments(BackgroundWidget):
             column(controls["view"], self.list), column(self.pair, self.shared), [1, 1], True
         )
         details = split(lists, split(*self.texts, [1, 1], True), [3, 2])
-        self.mainArea.layout().addWidget(column(self.summary, split(self.map, details, [2, 3])))
+        heading, text = QWidget(), bind(self, "text_columns", TextChoice(), self.ask)
+        row(QLabel("Text:"), text, self.summary, parent=heading).setStretch(2, 1)
+        self.mainArea.layout().addWidget(column(heading, split(self.map, details, [2, 3])))
         self.title_filter.textChanged.connect(self.filter_titles)
         self.list.selected.connect(self.on_pairs_selected)
         self.map.clicked.connect(self.on_cell_clicked)
@@ -116,6 +120,7 @@ class OWSimilarDocuments(BackgroundWidget):
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
         self.runner = None if corpus is None else SimilarDocumentsRunner(corpus)
+        self.controls.text_columns.set_table(corpus, follows_bag=True)
 
     @Inputs.queries
     def set_queries(self, queries: Table | None) -> None:
@@ -154,6 +159,7 @@ class OWSimilarDocuments(BackgroundWidget):
             scoring=self.scoring,
             chosen=self.chosen,
             queries=self.queries,
+            text_columns=tuple(self.text_columns),
         )
         return partial(self.runner.run, request) if self.runner else None
 

@@ -179,7 +179,7 @@ class OWWordEvidence(BackgroundWidget):
 
         def title_and_start(number: int) -> str:
             title, text = str(titles[number]), " ".join(documents.texts[number][:200].split())
-            return f"{title}: {text}" if text and text[:20] != title[:20] else title
+            return text if text.startswith(title.rstrip("…")) else f"{title}: {text}".rstrip(": ")
 
         columns = [
             Column("Document", title_and_start, rows.view),

@@ -36,6 +36,7 @@ class DocumentProjectionRequest:
     sweep: str | None
     #: The selected documents, by the number of their group.
     selected: dict[int, Selection] = field(default_factory=dict)
+    text_columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,14 @@ class DocumentProjectionRunner:
 
     def __init__(self, corpus: Table) -> None:
         self.corpus, self._cache = corpus, StageCache()
-        self._umaps: dict[tuple[int, float], np.ndarray] = {}
+        self._umaps: dict[tuple[int, float, tuple[str, ...]], np.ndarray] = {}
 
     def run(
         self, request: DocumentProjectionRequest, progress: Progress
     ) -> DocumentProjectionResult:
         start, rest = part_of(progress, 0, 0.2), part_of(progress, 0.2, 1)
-        matrix = self._cache.get("matrix", None, lambda: TermMatrix.of(self.corpus, start))
+        texts = request.text_columns
+        matrix = self._cache.get("matrix", texts, lambda: TermMatrix.of(self.corpus, start, texts))
         components, loadings, sweep, values = None, None, {}, []
         if request.method == "umap":
             places, names = self._umap(matrix, request), ["UMAP-x", "UMAP-y"]
@@ -123,8 +125,9 @@ class DocumentProjectionRunner:
         )
 
     def _umap(self, matrix: TermMatrix, request: DocumentProjectionRequest) -> np.ndarray:
-        if (key := (request.n_neighbours, request.min_distance)) not in self._umaps:
-            self._umaps[key] = umap_places(matrix.weights, *key)
+        parameters = request.n_neighbours, request.min_distance
+        if (key := (*parameters, request.text_columns)) not in self._umaps:
+            self._umaps[key] = umap_places(matrix.weights, *parameters)
         return self._umaps[key]
 
 

@@ -15,7 +15,8 @@ from Orange.data import Table
 from Orange.evaluation import Results
 
 from orangecontrib.bagofwords.analysis.locating import Span
-from orangecontrib.bagofwords.bridge.learner import INTERCEPT, TextModel
+from orangecontrib.bagofwords.bridge.learner import INTERCEPT
+from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.bridge.tracing import BagColumns
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
@@ -29,7 +30,7 @@ from orangecontrib.bagofwords.runners.word_evidence.shown_predictions import (
 )
 from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND, DocumentKeys, Selection
 from orangecontrib.bagofwords.tables.results import make_table
-from orangecontrib.bagofwords.tables.texts import read_texts, read_titles
+from orangecontrib.bagofwords.tables.texts import read_labels
 
 #: Of a longer text only the start is shaded. The chart and the output cover all of it.
 MOST_SHOWN_CHARACTERS = 30_000
@@ -351,19 +352,19 @@ class WordEvidenceRunner:
 
     def _predict(self, table: Table, titles: np.ndarray | None = None) -> Predictions:
         class_var, parts, is_typed = self.linear.class_var, self.linear.parts, titles is not None
-        texts, columns = [""] * len(table), []
-        with suppress(BagError):  # a model of term columns needs no text
-            if parts:
-                variables = parts[0].bag.source.variables
-                texts, columns = read_texts(table, variables), [v.name for v in variables]
+        texts, columns, notes = [""] * len(table), [], []
+        if parts and isinstance(source := parts[0].bag.source, TextSource):
+            with suppress(BagError):  # a model of term columns needs no text
+                texts = source.texts(table)
+                columns = [variable.name for variable in source.columns_in(table)]
+                notes = list(source.notes_on(table))
         matrix, predicted, probabilities = self.linear.predict(table)
         stop_point()
         true = np.full(len(table), -1)
         for variable in (*table.domain.class_vars, *table.domain.metas):
             if variable.name == class_var.name:
                 true = class_numbers(table, variable, class_var)
-        notes = list(self._model.notes_on(table)) if isinstance(self._model, TextModel) else []
-        titles = read_titles(table) if titles is None else titles
+        titles = read_labels(table, columns) if titles is None else titles
         return Predictions(
             table,
             titles,
