@@ -54,4 +54,4 @@ def test_without_its_text_a_document_is_known_by_its_terms():
 def test_the_keys_in_saved_workflows_do_not_change():
     key = DocumentKeys.of(with_ids(["a cat"], [7])).selection([0])
     assert key[:16] == hashlib.blake2b(b"a cat", digest_size=8).hexdigest()
-    assert key[16:] == "PIN"
+    assert key[16:] == "3b94801cfb550000000000000000"

@@ -1,5 +1,7 @@
 """Word Evidence's models of the folds, against the models that Orange's validation trained."""
 
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 from Orange.classification import LogisticRegressionLearner
@@ -27,7 +29,10 @@ FIRST = WordEvidenceRequest(None, None, (None, None))
 @pytest.fixture(scope="module")
 def data():
     rng = np.random.default_rng(1)
-    texts = [" ".join(f"w{w}" for w in rng.integers(0, 20, 6) + n // 15 * 5) for n in range(30)]
+    texts = [
+        " ".join("w" + ascii_lowercase[w] for w in rng.integers(0, 20, 6) + n // 15 * 5)
+        for n in range(30)
+    ]
     sites = np.resize([0, 1, 2, 2, np.nan], 30)
     corpus = make_corpus(texts).add_column(SITE, sites, to_metas=True)
     return bag(corpus, df="smooth_idf", norm="l2", min_df=2)
@@ -54,11 +59,15 @@ def log_odds(runner):
 @pytest.mark.parametrize(
     "sampler",
     [
-        CrossValidation(3),
-        CrossValidationFeature(SITE),
+        CrossValidation(k=3),
+        CrossValidationFeature(feature=SITE),
         LeaveOneOut(),
-        ShuffleSplit(3, 0.6, None, stratified=True, random_state=42),
-        ShuffleSplit(3, 0.6, None, stratified=False, random_state=42),
+        ShuffleSplit(
+            n_resamples=3, train_size=0.6, test_size=None, stratified=True, random_state=42
+        ),
+        ShuffleSplit(
+            n_resamples=3, train_size=0.6, test_size=None, stratified=False, random_state=42
+        ),
     ],
     ids=["k-fold", "by feature", "leave one out", "stratified samples", "samples"],
 )
@@ -73,7 +82,7 @@ def test_each_test_is_explained_by_its_own_model(data, sampler, learner):
 def test_oranges_svm_has_the_decision_values_of_the_model_that_was_tested(data, has_link):
     learner = SVMLearner(kernel="linear", probability=True)
     results, models = evaluated(
-        CrossValidation(2), data, [learner], refit(data) if has_link else None
+        CrossValidation(k=2), data, [learner], refit(data) if has_link else None
     )
     tested = data[results.row_indices]
     expected = [
@@ -86,7 +95,7 @@ def test_oranges_svm_has_the_decision_values_of_the_model_that_was_tested(data, 
 
 def test_of_learners_with_one_name_the_connected_one_is_found(data):
     learners = [TextLearner("multinomial_nb"), TextLearner("logistic")]
-    results, _ = evaluated(CrossValidation(3), data, learners)
+    results, _ = evaluated(CrossValidation(k=3), data, learners)
     results.learner_names = ["Text Classifier"] * 2
     runner = WordEvidenceRunner(learners[1](data), data[results.row_indices], results)
     assert runner.documents.probabilities.tolist() == results.probabilities[1].tolist()
@@ -100,7 +109,7 @@ def test_a_model_that_test_and_score_has_kept_is_used(data):
 
 
 def test_a_document_that_was_not_tested_is_explained_by_the_connected_model(data):
-    results, _ = evaluated(CrossValidationFeature(SITE), data, [TextLearner()])
+    results, _ = evaluated(CrossValidationFeature(feature=SITE), data, [TextLearner()])
     model = TextLearner()(data)
     result = WordEvidenceRunner(model, data[4:6], results).run(FIRST, no_progress)
     assert result.documents.folds.tolist() == [-1, 0]
@@ -113,7 +122,7 @@ def test_a_document_that_was_not_tested_is_explained_by_the_connected_model(data
     [("logistic regression", "with other settings"), ("Strict", "are those of “Strict”")],
 )
 def test_a_model_with_other_probabilities_is_refused(data, name, message):
-    results, _ = evaluated(CrossValidation(3), data, [LogisticRegressionLearner(C=0.9)])
+    results, _ = evaluated(CrossValidation(k=3), data, [LogisticRegressionLearner(C=0.9)])
     results.learner_names = [name]
     with pytest.raises(BagError, match=message):
         WordEvidenceRunner(LogisticRegressionLearner()(data), data, results).run(FIRST, no_progress)

@@ -119,7 +119,7 @@ class TestKeyboard(base.BackgroundWidgetTest):
         widget.map.setFocus()
         widget.map.mark((0, 0))
         self.press(Qt.Key_Up, Qt.Key_Plus, Qt.Key_Plus, *[Qt.Key_Right] * 9, Qt.Key_Space)
-        assert widget.chosen == [tuple(widget.shown.clustering.order[[0, 3]])]
+        assert widget.shown.chosen == [tuple(widget.shown.clustering.order[[0, 3]])]
         assert widget.map.view.viewRange()[0] == [3, 4]
         self.press(Qt.Key_0)
         assert widget.map.view.viewRange()[0] == [0, 4]

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
-from Orange.classification import KNNLearner
+from Orange.classification import KNNLearner, LogisticRegressionLearner
+from Orange.data import ContinuousVariable, Table
 
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.widgets.owwordevidence import OWWordEvidence
@@ -45,7 +46,7 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
         assert (self.view.chart.labels[0], self.view.chart.labels[-1]) == ("cat", "barks")
         evidence = self.output("Evidence")
         assert evidence.X.sum() == pytest.approx(np.log(probability / (1 - probability)))
-        assert evidence.metas[-1].tolist() == ["Document 1", "(intercept)", "feline", "canine"]
+        assert evidence.metas[-1].tolist() == [NEW[0], "(intercept)", "feline", "canine"]
 
     def test_too_many_selected_documents_are_sent_without_their_evidence(self):
         with patch("orangecontrib.bagofwords.runners.word_evidence.runner.MOST_IN_EVIDENCE", 2):
@@ -74,9 +75,55 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
         self.send("Corpus", self.corpus, restored)
         assert restored.view.text.toPlainText() == NEW[1]
         table.selectAll()
-        assert set(self.output("Evidence").metas[:, 0]) == {f"Document {n}" for n in "123"}
+        assert set(self.output("Evidence").metas[:, 0]) == set(NEW)
         table.clearSelection()
         assert (self.output("Selected Documents"), self.output("Evidence")) == (None, None)
+
+    def test_the_selection_stays_on_its_document_and_waits_for_it(self):
+        self.widget.documents.selectRow(1)
+        self.send("Corpus", make_corpus(["An owl", *NEW[::-1]]))
+        assert self.widget.documents.selected_rows().tolist() == [2]
+        self.send("Corpus", make_corpus(["An owl", "A cat"]))
+        assert self.output("Selected Documents").documents == ["An owl"]
+        self.send("Corpus", self.corpus)
+        assert self.output("Selected Documents").documents == NEW[1:2]
+        assert "dog" not in repr(self.widget.settingsHandler.pack_data(self.widget))
+
+    def test_an_older_workflows_rows_become_documents(self):
+        self.widget = self.create_widget(OWWordEvidence, {"__version__": 1, "selection": [2]})
+        self.send("Model", self.model)
+        for corpus in (self.corpus, self.corpus[::-1]):
+            self.send("Corpus", corpus)
+            assert self.output("Selected Documents").documents == NEW[2:]
+
+    def test_the_column_that_is_read_is_named(self):
+        assert "the text is from “Text”" in self.view.verdict.text()
+        self.send("Corpus", make_table(text_name="Body"))
+        assert "the text is from “Body”" in self.view.verdict.text()
+        assert "“Body” was read in place of “Text”" in str(self.widget.Warning.result)
+        assert self.view.text.toPlainText().startswith("The cat purrs")
+
+    def test_a_term_keeps_its_name_beside_a_column_of_that_name(self):
+        data = bag(make_corpus().add_column(ContinuousVariable("cat"), [3.5, 2, 0.5, 0.5]))
+        assert "cat (term)" in data.domain
+        self.send("Corpus", data)
+        for learner in (LogisticRegressionLearner(), TextLearner(other_columns=["cat"])):
+            self.send("Model", learner(data))
+            assert {"cat", "cat (column)"} <= set(self.view.chart.labels)
+            assert "cat (term)" not in self.output("Evidence").metas[:, 1]
+
+    def test_a_typed_text_has_no_value_in_the_models_other_columns(self):
+        data = make_corpus().add_column(ContinuousVariable("Age"), [1, 5, 2, 7])
+        self.widget.tabs.setCurrentIndex(1)
+        self.widget.editor.setPlainText("cat purrs")
+        for model in (
+            TextLearner(other_columns=["Age"])(data),
+            LogisticRegressionLearner()(bag(data)),
+        ):
+            self.send("Model", model)
+            new = make_corpus(["cat purrs"]).add_column(ContinuousVariable("Age"), [np.nan])
+            score = self.output("Evidence").X.sum()
+            assert 1 / (1 + np.exp(-score)) == pytest.approx(model(new, model.Probs).max())
 
     def test_a_typed_text_needs_no_corpus(self):
         self.send("Corpus", None)
@@ -93,11 +140,11 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
 
     def test_the_report_has_the_text_as_text_and_the_chart(self):
         report = self.report()
-        assert "&gt;cat&lt;" not in report and "<b>cat" not in report
+        assert "&lt;b&gt;cat&lt;" in report and "<b>cat" not in report
         assert "&lt;/" in report and "purrs" in report and "<img" in report
 
     def test_what_cannot_be_explained_gets_a_message(self):
-        self.send("Corpus", make_table(text_name="Body"))
+        self.send("Corpus", Table("iris"))
         assert "no column “Text”" in str(self.widget.Error.failed)
         self.send("Corpus", None)
         self.send("Model", KNNLearner(2)(bag(make_corpus())))

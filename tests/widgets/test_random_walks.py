@@ -14,6 +14,7 @@ from AnyQt.QtWidgets import (
     QTabWidget,
 )
 from Orange.data import Table
+from Orange.evaluation import CrossValidation
 from Orange.misc import DistMatrix
 from Orange.widgets.tests.base import WidgetTest
 
@@ -53,6 +54,10 @@ def signals():
         "Queries": [None, None, *tables],
         "Reference": [None] * 4 + usual[1:],
         "Vocabulary": [None] * 4 + [word_table("cat", "the dog"), word_table()],
+        "Evaluation Results": [
+            None,
+            CrossValidation(k=2, store_data=True)(usual[0], [TextLearner()]),
+        ],
         "Model": [None, *[TextLearner()(usual[0])] * 3],
     }
 
@@ -68,7 +73,9 @@ def edit(widget, rng):
     elif isinstance(control, QComboBox):
         # UMAP takes a minute to start, and an item without text is a separator.
         if choices := [
-            i for i in range(control.count()) if control.itemText(i) not in ("UMAP", "")
+            i
+            for i in range(control.count())
+            if control.itemText(i) not in ("UMAP", "", "Several columns…")
         ]:
             control.setCurrentIndex(index := rng.choice(choices))
             control.activated.emit(index)

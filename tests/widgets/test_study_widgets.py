@@ -1,5 +1,6 @@
 import ast
 import pickle
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +11,7 @@ import pytest
 from AnyQt.QtCore import QPointF, QRectF, Qt
 from AnyQt.QtTest import QTest
 from numpy.testing import assert_allclose
-from Orange.data import Domain
+from Orange.data import Domain, StringVariable
 from Orange.widgets.utils.annotated_data import create_groups_table
 from orangecontrib.text.preprocess import LowercaseTransformer, PorterStemmer, RegexpTokenizer
 from orangecontrib.text.vectorization import BowVectorizer
@@ -44,6 +45,20 @@ def survive_odd_corpora(test):
             test.report()
     test.send("Corpus", None)
     assert not test.widget.Error.active and test.widget.shown is None
+
+
+def with_notes():
+    """The wordiest column pairs the first two documents; the notes pair the first and the last."""
+    notes = ["red ripe apple", "green pear", "blue plum", "red ripe apple"]
+    return make_table().add_column(StringVariable("Notes"), notes, to_metas=True)
+
+
+def saved(widget):
+    return ast.literal_eval(repr(widget.settingsHandler.pack_data(widget)))
+
+
+def marked_words(view):
+    return re.findall(r"<span [^>]+>(.+?)</span>", view.html)
 
 
 def click_cell(plot, row, column):
@@ -192,7 +207,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         assert_allclose(self.output("Distances"), 1 - self.cosines, atol=1e-12)
         assert self.widget.list.selected_rows().tolist() == [0]
         self.widget.controls.least_cosine.setValue(1)
-        assert self.output("Pairs").metas.tolist() == [["Document 2", "Document 6"]]
+        assert self.output("Pairs").metas.tolist() == [[PETS[1], PETS[1]]]
         assert "<img" in self.report() and "mous" in self.report()
 
     def test_a_click_on_a_cell_shows_terms_whose_products_sum_to_the_cosine(self):
@@ -208,15 +223,15 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         self.widget.controls.view.setCurrentIndex(1)
         self.widget.controls.k.setValue(1)
         self.finish()
-        self.widget.title_filter.setText("ment 3")
+        self.widget.title_filter.setText("postman")
         assert self.widget.list.model().report_rows()[1:] == [
-            ["Document 3", "Document 4", f"{self.cosines[2, 3]:.3f}"]
+            [PETS[2], PETS[3], f"{self.cosines[2, 3]:.3f}"]
         ]
 
     def test_a_typed_query_is_prepared_as_the_documents_were(self):
         query = make_table(["Barking DOGS"]).transform(self.corpus.domain).X
         hits = self.search("Barking DOGS")
-        assert hits.metas[:, 1].tolist() == ["Document 4", "Document 3"]
+        assert hits.metas[:, 1].tolist() == [PETS[3], PETS[2]]
         assert_allclose(hits.X[:, 0], cosine_similarity(query, self.corpus.X)[0, [3, 2]])
         assert self.output("Selected Documents").documents == PETS[3:]
         assert len(self.search("zebra")) == 0
@@ -229,8 +244,58 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         # f = 2, L = 3, mean L = 2, N = 3, d = 1
         expected = 2 * 2.5 / (2 + 1.5 * (0.25 + 0.75 * 1.5)) * np.log(4 / 1.5)
         pairs = self.output("Pairs")
-        assert pairs.metas.tolist() == [["a", "Document 1"], ["c", "Document 3"]]
+        assert pairs.metas.tolist() == [["a", "a a b"], ["c", "c c"]]
         assert pairs.X[0, 0] == self.output("Shared Terms").X[0, -1] == pytest.approx(expected)
+
+    def test_both_texts_are_shown_and_reported_with_their_shared_terms_marked(self):
+        texts = ["<b>Dogs</b> barked at noon", "A dog barks & runs", "An owl"]
+        self.send("Corpus", bag(preprocess(make_corpus(texts), *STEMMING)))
+        assert [view.toPlainText() for view in self.widget.texts] == texts[:2]
+        assert [*map(marked_words, self.widget.texts)] == [["Dogs", "barked"], ["dog", "barks"]]
+        assert all(view.html in self.report() for view in self.widget.texts)
+        assert "<b>Dogs" not in self.report()
+        self.search("owls hoot")
+        assert [*map(marked_words, self.widget.texts)] == [["owls"], ["owl"]]
+        self.send("Corpus", None)
+        assert [view.toPlainText() for view in self.widget.texts] == ["", ""]
+
+    def test_the_number_of_results_is_set_beside_the_search(self):
+        assert len(self.search("cat")) == 3
+        assert self.widget.controls.n_results.parent() is self.widget.controls.typed.parent()
+        self.widget.controls.n_results.setValue(2)
+        assert len(self.output("Pairs")) == 2
+
+    def test_it_fits_a_small_screen(self):
+        self.widget.show()
+        least = self.widget.minimumSizeHint()
+        assert least.width() < 800 and least.height() < 600
+
+    def test_a_saved_pair_stays_on_its_documents(self):
+        self.widget.choose(self.widget.shown.selection([2], [3]))
+        self.widget = self.create_widget(OWSimilarDocuments, saved(self.widget))
+        self.send("Corpus", make_corpus(["An owl", "An owl", *PETS[::-1]]))
+        assert self.output("Selected Documents").documents == [PETS[3], PETS[2]]
+        assert len(self.widget.list.selected_rows()) == 1
+        self.send("Corpus", make_corpus(["An owl", "An owl", PETS[2]]))
+        assert self.output("Selected Documents").documents == ["An owl", "An owl"]
+
+    def test_an_older_workflow_keeps_its_pair_and_its_number_of_results(self):
+        stored = {"__version__": 1, "chosen": [(0, 2)], "k": 3}
+        self.widget = self.create_widget(OWSimilarDocuments, stored)
+        for texts in (PETS, PETS[::-1]):
+            self.send("Corpus", make_corpus(texts))
+            assert set(self.output("Selected Documents").documents) == {PETS[0], PETS[2]}
+        assert self.widget.n_results == 3
+
+    def test_another_column_can_be_chosen_as_the_text(self):
+        choice = self.widget.controls.text_columns
+        assert not choice.isEnabled()
+        self.send("Corpus", with_notes())
+        assert choice.currentText() == "Text"
+        choice.choose(["Notes"])
+        assert self.output("Pairs").metas.tolist() == [["red ripe apple"] * 2]
+        assert marked_words(self.widget.texts[1]) == ["red", "ripe", "apple"]
+        assert "“Notes”" in self.report()
 
     def test_past_the_limit_only_the_map_and_distances_are_left_out(self):
         with patch.object(similar_documents, "MOST_MAPPED", 5):
@@ -328,9 +393,9 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
         self.widget.graph.select_by_indices(np.array([0, 2]))
         places = np.vstack([[np.nan, np.nan], np.arange(8.0).reshape(4, 2)])
         with patch.object(projection_runner, "umap_places", lambda *_: places):
-            for method in ("UMAP", "PCA"):
+            for method, rows in (("UMAP", [2]), ("PCA", [0, 2])):
                 self.widget.controls.method.setCurrentText(method)
-                assert self.output("Selected Documents").ids.tolist() == [corpus.ids[2]]
+                assert self.output("Selected Documents").ids.tolist() == corpus.ids[rows].tolist()
 
     def test_a_missing_umap_is_offered_and_used_once_it_is_installed(self):
         found, button = Mock(return_value=None), self.widget.install_button
@@ -357,12 +422,33 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
         self.widget.attr_label = self.widget.data.domain.metas[0]
         assert self.widget.graph.get_labels().tolist() == ["owl " * 6 + "owl…", "a cat", "a dog"]
 
-    def test_a_saved_selection_is_sent(self):
+    def test_saved_groups_stay_on_their_documents(self):
+        self.widget.graph.selection = np.array([0, 2, 1, 0], np.uint8)
+        self.widget.selection_changed()
+        stored = self.widget.settingsHandler.pack_data(self.widget)
+        assert "selection" not in stored
+        assert ast.literal_eval(repr(stored["selected"])).keys() == {1, 2}
+        self.widget = self.create_widget(OWDocumentProjection, stored_settings=stored)
+        for texts in (["An owl", *PETS[::-1]], PETS[1:]):
+            self.send("Corpus", make_corpus(texts))
+            groups = {str(row["Text"]): row["Group"] for row in self.output("Selected Documents")}
+            assert groups == {PETS[1]: "G2", PETS[2]: "G1"}
+
+    def test_an_older_workflows_rows_become_documents(self):
+        stored = {"__version__": 1, "selection": [(1, 1)]}
+        self.widget = self.create_widget(OWDocumentProjection, stored_settings=stored)
+        for texts in (PETS, PETS[::-1]):
+            self.send("Corpus", make_corpus(texts))
+            assert self.output("Selected Documents").documents == [PETS[1]]
+
+    def test_another_column_can_be_chosen_as_the_text_and_the_selection_stays(self):
+        self.send("Corpus", with_notes())
         self.widget.graph.select_by_indices(np.array([1]))
-        saved = self.widget.settingsHandler.pack_data(self.widget)
-        self.widget = self.create_widget(OWDocumentProjection, stored_settings=saved)
-        self.send("Corpus", self.corpus)
-        assert self.output("Selected Documents").ids.tolist() == [self.corpus.ids[1]]
+        self.widget.controls.text_columns.choose(["Notes"])
+        terms = ["apple", "blue", "green", "pear", "plum", "red", "ripe"]
+        assert self.output("Loadings").metas[:, 0].tolist() == terms
+        assert self.output("Selected Documents").get_column("Notes").tolist() == ["green pear"]
+        assert "“Notes”" in self.widget.summary.text()
 
     def test_a_sweep_shows_a_map_for_each_value_and_reuses_the_chosen_one(self):
         self.send("Corpus", make_corpus([*PETS * 2, ""]))

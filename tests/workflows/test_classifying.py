@@ -1,12 +1,14 @@
 """Text Classifier, the Preprocessor output and Word Evidence on a real scheme."""
 
-from pathlib import Path
+from string import ascii_lowercase
 
+import numpy as np
+import pytest
 from Orange.evaluation import AUC, CA
 
 from scripts.canvas import EXAMPLES, Workflow
 from tests.corpora import names
-from tests.workflows.support import add_bag
+from tests.workflows.support import add_bag, add_file
 
 
 def test_test_and_score_fits_the_bag_inside_each_fold(flow, tmp_path):
@@ -32,21 +34,94 @@ def test_test_and_score_fits_the_bag_inside_each_fold(flow, tmp_path):
     assert AUC(results).min() > 0.9
 
 
-def test_mistakes_from_cross_validation_come_with_a_warning(flow, tmp_path):
-    add_bag(flow, tmp_path, n_each=10)
-    path = Path(flow["Corpus"].recent_files[0])
-    path.write_text(path.read_text() + "\nsky\tThe zebra of the yak, whale whale.")
-    flow["Corpus"].open_file(str(path))
-    for title in ("Text Classifier", "Test and Score", "Confusion Matrix", "Word Evidence"):
+def add_mistakes(flow, folder, learners=("Text Classifier",), **sampling):
+    """From a spreadsheet in which some rows have no label, to the first learner's mistakes."""
+    rng, rows = np.random.default_rng(0), [["Id", "Comment", "Mood"]]
+    for number in range(60):
+        words = rng.integers(0, 22, 6) + 4 * (number % 2)
+        mood = "" if number % 11 == 0 else ("sad", "glad")[number % 2]
+        rows.append([f"R{number}", " ".join("w" + ascii_lowercase[word] for word in words), mood])
+    add_file(flow, folder, rows, target="Mood")
+    flow.add("Bag of Words", df="smooth_idf", norm="l2", min_df=2)
+    flow.add("Test and Score", **sampling)
+    for title in ("Confusion Matrix", "Word Evidence"):
         flow.add(title)
-    flow.chain("Bag of Words", "Test and Score", "Confusion Matrix", "Word Evidence")
-    flow.chain("Bag of Words", "Text Classifier", "Test and Score")
-    flow.link("Text Classifier:Model", "Word Evidence")
+    flow.chain("File", "Bag of Words", "Test and Score", "Confusion Matrix", "Word Evidence")
+    for title in learners:
+        flow.add(title, **({"kernel_type": 0} if title == "SVM" else {}))
+        flow.chain("Bag of Words", title, "Test and Score")
+    flow.link(f"{learners[0]}:Model", "Word Evidence")
+
+
+def select_mistakes(flow):
     flow.run()
     flow["Confusion Matrix"].select_wrong()
     flow.run()
+    flow["Word Evidence"].documents.selectAll()
+    flow.run()
+
+
+def scores(flow):
+    """Each selected document's score for its predicted class against its true one."""
+    evidence = flow.output("Word Evidence", "Evidence")
+    ends = np.flatnonzero(evidence.metas[:, 1] == "(intercept)")
+    return np.add.reduceat(evidence.X[:, 0], np.r_[0, ends[:-1] + 1])
+
+
+@pytest.mark.parametrize(
+    ("learner", "linked_to", "sampling"),
+    [
+        ("Text Classifier", None, {"resampling": 0}),
+        ("Text Classifier", "Test and Score", {"resampling": 2, "n_repeats": 1}),
+        ("Logistic Regression", "Test and Score", {"resampling": 0}),
+        ("Logistic Regression", "Logistic Regression", {"resampling": 0}),
+    ],
+)
+def test_mistakes_are_explained_by_the_models_that_made_them(
+    flow, tmp_path, learner, linked_to, sampling
+):
+    add_mistakes(flow, tmp_path, [learner], **sampling)
+    flow.link("Test and Score:Evaluation Results", "Word Evidence")
+    if linked_to:
+        flow.link("Bag of Words:Preprocessor", linked_to)
+    select_mistakes(flow)
+    assert "Word Evidence" not in flow.messages()
+    results = flow.output("Test and Score", "Evaluation Results")
+    wrong = results.probabilities[0][results.predicted[0] != results.actual]
+    assert len(wrong) > 5
+    assert scores(flow) == pytest.approx(np.log(wrong.max(axis=1) / wrong.min(axis=1)), abs=1e-5)
+    assert "fitted again" in flow["Word Evidence"].view.verdict.text()
+
+
+def test_so_are_those_of_oranges_svm(flow, tmp_path):
+    add_mistakes(flow, tmp_path, ["SVM"])
+    flow.link("Test and Score:Evaluation Results", "Word Evidence")
+    flow.link("Bag of Words:Preprocessor", "Test and Score")
+    select_mistakes(flow)
+    assert "Word Evidence" not in flow.messages()
+    assert len(scores(flow)) > 5 and (scores(flow) > 0).all()
+
+
+def test_without_the_results_mistakes_are_refused_and_the_link_is_named(flow, tmp_path):
+    add_mistakes(flow, tmp_path)
+    select_mistakes(flow)
     (message,) = flow.messages()["Word Evidence"]
-    assert "another class than Confusion Matrix showed to 1 document" in message
+    assert "Link Test and Score's Evaluation Results to Word Evidence" in message
+    assert flow.output("Word Evidence", "Evidence") is None
+    assert flow["Word Evidence"].listed is None
+
+
+def test_another_learners_mistakes_are_refused(flow, tmp_path):
+    add_mistakes(flow, tmp_path, ["Logistic Regression", "Text Classifier"])
+    flow.link("Test and Score:Evaluation Results", "Word Evidence")
+    select_mistakes(flow)
+    assert "Word Evidence" not in flow.messages()
+    matrix = flow["Confusion Matrix"]
+    matrix.selected_learner = [1]
+    matrix._learner_changed()
+    select_mistakes(flow)
+    (message,) = flow.messages()["Word Evidence"]
+    assert "predictions of “Text Classifier”" in message
 
 
 def test_the_example_explains_the_mistakes_on_the_test_stories():

@@ -28,6 +28,7 @@ from orangecontrib.bagofwords.widgets.common.bar_chart import BarChart
 from orangecontrib.bagofwords.widgets.common.controls import Button, Choice, Number, Tabs, bind
 from orangecontrib.bagofwords.widgets.common.figure import Figure
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.common.window import WindowMixin
 
 MAP, TERMS, SWEEP = range(3)
@@ -56,6 +57,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         loadings = Output("Loadings", Table, dynamic=False)
 
     settings_version = 2
+    text_columns = Setting([], schema_only=True)
     method = Setting("pca")
     n_components = Setting(5)
     n_neighbours = Setting(5)
@@ -103,7 +105,8 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         tip = "Downloads up to 100 MB. No package that Orange has is changed."
         self.install_button = Button("Install UMAP", toolTip=tip, clicked=self.install)
         method = bind(self, "method", Choice(PROJECTIONS), self.ask)
-        add_box(self.controlArea, "Method", method, self.install_button)
+        text = bind(self, "text_columns", TextChoice(), self.ask)
+        add_box(self.controlArea, "Method", method, self.install_button, ("Text:", text))
         self.linear_box = add_box(
             self.controlArea,
             "Components",
@@ -127,6 +130,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     @Inputs.data
     def set_data(self, corpus: Table | None) -> None:
         self.runner = None if corpus is None else DocumentProjectionRunner(corpus)
+        self.controls.text_columns.set_table(corpus, follows_bag=True)
         self.shown = None
         super().set_data(None)  # Orange's classes get the documents once they have places
         self.ask()
@@ -167,7 +171,8 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
             self.n_neighbours,
             self.min_distance,
             self.sweep,
-            self.selected,
+            selected=self.selected,
+            text_columns=tuple(self.text_columns),
         )
         return partial(self.runner.run, request) if self.runner else None
 

@@ -13,7 +13,6 @@ from Orange.misc import DistMatrix
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Output
-from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.core.wording import counted, shortened
@@ -33,6 +32,7 @@ from orangecontrib.bagofwords.widgets.common.highlighting import ORANGE, MarkedT
 from orangecontrib.bagofwords.widgets.common.layouts import column, plain_label, row, split
 from orangecontrib.bagofwords.widgets.common.matrix_plot import MatrixPlot
 from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
 STYLES = dict.fromkeys(("Cosine", "BM25", "In the first", "In the second", "Product"), ".3f")
 TITLES = {PAIRS: "Closest Pairs", NEIGHBOURS: "Neighbours", SEARCH: "Search"}
@@ -102,13 +102,11 @@ class OWSimilarDocuments(BackgroundWidget):
         controls["view"] = Tabs(pages)
         for name, control in controls.items():
             bind(self, name, control, self.on_list_changed)
-        lists = split(
-            column(controls["view"], self.list), column(self.pair, self.shared), [1, 1], True
-        )
-        details = split(lists, split(*self.texts, [1, 1], True), [3, 2])
+        pair = column(self.pair, split(split(*self.texts, [1, 1]), self.shared, [3, 2], True))
+        lists = split(column(controls["view"], self.list), pair, [2, 3], True)
         heading, text = QWidget(), bind(self, "text_columns", TextChoice(), self.ask)
         row(QLabel("Text:"), text, self.summary, parent=heading).setStretch(2, 1)
-        self.mainArea.layout().addWidget(column(heading, split(self.map, details, [2, 3])))
+        self.mainArea.layout().addWidget(column(heading, split(self.map, lists, [4, 5])))
         self.title_filter.textChanged.connect(self.filter_titles)
         self.list.selected.connect(self.on_pairs_selected)
         self.map.clicked.connect(self.on_cell_clicked)
