@@ -97,9 +97,9 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
             assert self.output("Selected Documents").documents == NEW[2:]
 
     def test_the_column_that_is_read_is_named(self):
-        assert "the text is from “Text”" in self.view.verdict.text()
+        assert "from the text in “Text”" in self.view.verdict.text()
         self.send("Corpus", make_table(text_name="Body"))
-        assert "the text is from “Body”" in self.view.verdict.text()
+        assert "from the text in “Body”" in self.view.verdict.text()
         assert "“Body” was read in place of “Text”" in str(self.widget.Warning.result)
         assert self.view.text.toPlainText().startswith("The cat purrs")
 

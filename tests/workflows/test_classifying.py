@@ -34,12 +34,12 @@ def test_test_and_score_fits_the_bag_inside_each_fold(flow, tmp_path):
     assert AUC(results).min() > 0.9
 
 
-def add_mistakes(flow, folder, learners=("Text Classifier",), **sampling):
+def add_mistakes(flow, folder, learners=("Text Classifier",), has_gaps=True, **sampling):
     """From a spreadsheet in which some rows have no label, to the first learner's mistakes."""
     rng, rows = np.random.default_rng(0), [["Id", "Comment", "Mood"]]
     for number in range(60):
         words = rng.integers(0, 22, 6) + 4 * (number % 2)
-        mood = "" if number % 11 == 0 else ("sad", "glad")[number % 2]
+        mood = "" if has_gaps and number % 11 == 0 else ("sad", "glad")[number % 2]
         rows.append([f"R{number}", " ".join("w" + ascii_lowercase[word] for word in words), mood])
     add_file(flow, folder, rows, target="Mood")
     flow.add("Bag of Words", df="smooth_idf", norm="l2", min_df=2)
@@ -80,7 +80,8 @@ def scores(flow):
 def test_mistakes_are_explained_by_the_models_that_made_them(
     flow, tmp_path, learner, linked_to, sampling
 ):
-    add_mistakes(flow, tmp_path, [learner], **sampling)
+    # A learner's own Preprocessor input replaces the step that drops rows without a class.
+    add_mistakes(flow, tmp_path, [learner], has_gaps=linked_to != learner, **sampling)
     flow.link("Test and Score:Evaluation Results", "Word Evidence")
     if linked_to:
         flow.link("Bag of Words:Preprocessor", linked_to)

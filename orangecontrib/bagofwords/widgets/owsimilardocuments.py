@@ -1,5 +1,6 @@
 """The Similar Documents widget."""
 
+import re
 from functools import partial
 from html import escape
 from itertools import zip_longest
@@ -79,6 +80,7 @@ class OWSimilarDocuments(BackgroundWidget):
             TableView(TableModel(self), stretched=2),
             TableView(TableModel(self)),
         )
+        self.map.setMinimumWidth(440)
         self.texts = MarkedText(), MarkedText()
         self.title_filter = QLineEdit(placeholderText="Find a title…", clearButtonEnabled=True)
         threshold = Number(0, 1, 2, "About 0.9 lists near-duplicates.")
@@ -105,6 +107,7 @@ class OWSimilarDocuments(BackgroundWidget):
         pair = column(self.pair, split(split(*self.texts, [1, 1]), self.shared, [3, 2], True))
         lists = split(column(controls["view"], self.list), pair, [2, 3], True)
         heading, text = QWidget(), bind(self, "text_columns", TextChoice(), self.ask)
+        text.setMinimumContentsLength(14)
         row(QLabel("Text:"), text, self.summary, parent=heading).setStretch(2, 1)
         self.mainArea.layout().addWidget(column(heading, split(self.map, lists, [4, 5])))
         self.title_filter.textChanged.connect(self.filter_titles)
@@ -253,7 +256,8 @@ class OWSimilarDocuments(BackgroundWidget):
 def _html(text: PairText) -> str:
     # Even the least of the shared terms must be seen to be marked.
     marks = [(*span, shade(ORANGE, 0.25 + 0.75 * s**0.7)) for span, s in text.strengths.items()]
-    html = marked(text.text, marks)
+    # A paper's lines would be broken twice in so narrow a view. Its paragraphs stay.
+    html = marked(re.sub(r"(?<!\n)\n(?!\n)", " ", text.text), marks)
     if text.is_cut:
         html += "<p><i>… The text goes on; the list of shared terms covers all of it.</i></p>"
     if text.text and " ".join(text.text[:200].split()).startswith(text.title.rstrip("…")):

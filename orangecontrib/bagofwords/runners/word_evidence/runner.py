@@ -316,16 +316,15 @@ class WordEvidenceRunner:
         )
 
     def _origin(self, documents: Predictions, row: int) -> str:
-        model, fold = "The connected model", documents.folds[row]
+        model, fold = "the connected model", documents.folds[row]
         if self.folds and fold != NOT_FOUND:
-            model = "The model that Test and Score tested"
+            model = "the model that Test and Score tested"
             if len(self.folds) > 1:
-                model = f"The model of fold {fold + 1} of {len(self.folds)}, fitted again"
+                model = f"the model of fold {fold + 1} of {len(self.folds)}, fitted again"
             if len(self.folds) > 1 and self.linear.is_random:
                 model += " (checked by its classes only: an SVM's probabilities are random)"
-        if not documents.columns:
-            return f"{model}."
-        return f"{model}; the text is from {quoted(documents.columns)}."
+        read = f", from the text in {quoted(documents.columns)}" if documents.columns else ""
+        return f"By {model}{read}."
 
     def evidence_table(
         self,
