@@ -99,7 +99,7 @@ def studying() -> None:
         flow.run()
         flow.screenshot("Import Papers", IMAGES / "import-papers.png", (960, 460))
         flow.screenshot("Term Explorer", IMAGES / "term-explorer.png", (1000, 460))
-        flow.screenshot("Similar Documents", IMAGES / "similar-documents.png", (1250, 620))
+        flow.screenshot("Similar Documents", IMAGES / "similar-documents.png", (1250, 660))
         flow.screenshot("Document Projection", IMAGES / "document-projection.png", (1130, 700))
         draw_canvas(flow, "study.png")
 

@@ -310,3 +310,9 @@ def test_copies_of_texts_bring_no_confidence():
 
     assert confidence(1) < 0.62  # the classes are noise
     assert confidence(4) < 0.62
+
+
+def test_a_learner_with_the_preprocessor_takes_half_filled_labels():
+    result = build(make_corpus([*PETS, "zebra"], [0, 0, 1, 1, np.nan]))
+    model = LogisticRegressionLearner(preprocessors=[result.preprocessor()])(result.corpus)
+    assert "zebra" not in names(model)

@@ -31,6 +31,7 @@ def test_the_specified_cases(case):
         ("ca", "L'home d'aigua", "l' home d' aigua"),
         ("ga", "D'ól an t-athair", "d' ól an athair"),
         ("fr", "Ce n’est presqu'île qu'l'on", "ce n' est presqu'île qu' l' on"),
+        ("fr", "l\x92\x9cuvre", "l' œuvre"),
         ("az", "BAKI İsti", "bakı isti"),
         ("tr", "İzmir'de ILIK", "izmir ılık"),
         ("ro", "ŞI şi și ţara", "și și și țara"),

@@ -41,6 +41,7 @@ def features(flow):
         },
         {"id": NUMBERS, "age": AGES, "answer": ANSWERS},
         {"id": NUMBERS, "answer": COMMENTS},
+        {"group": "abc" * 10, "answer": [f"p{n} il6 cd4" for n in NUMBERS]},
         {"answer": COMMENTS, "": [""] * 30},
         {"day": [f"{n % 9 + 1} Jul 2018" for n in NUMBERS], "sex": "fm" * 15, "answer": ANSWERS},
         {"q1": [n % 5 + 1 for n in NUMBERS], "q2": [n % 3 for n in NUMBERS], "answer": COMMENTS},

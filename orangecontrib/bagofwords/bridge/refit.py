@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 from Orange.data import Table
 from Orange.preprocess import Preprocess
 
@@ -27,6 +28,9 @@ class RefitBag(Preprocess):
         self.bag, self.layout, self.is_fixed = bag, layout, is_fixed
 
     def __call__(self, data: Table) -> Table:
+        if data.domain.class_var and np.isnan(data.Y).any():
+            # On a learner's own input, this takes the place of the step that drops these rows.
+            data = data[np.flatnonzero(~np.isnan(data.Y))]
         found = TermColumns.of(data)
         if found.origin is Origin.ABSENT and isinstance(data, BagCorpus) and data.domain.attributes:
             return data  # PCA or Select Columns has left other features in place of the terms

@@ -35,7 +35,13 @@ def likeliest_language(texts: Sequence[str]) -> tuple[str | None, bool]:
     own = {word: words[word] for word in words.keys() & listed_words(best)}
     rival = max(_scores(words - Counter(own)).values(), default=0)
     is_enough = len(own) >= _LEAST_WORDS and sum(own.values()) >= _LEAST_SHARE * words.total()
+    # A few English sentences can have more function words than all of a Hebrew text.
+    is_enough = is_enough and _is_latin(Counter(own)) == _is_latin(words)
     return best, is_enough and rival <= _MOST_RIVAL * scores[best]
+
+
+def _is_latin(words: Counter[str]) -> bool:
+    return sum(n for word, n in words.items() if word < "\u0250") > words.total() / 2
 
 
 def _sample(texts: Sequence[str]) -> str:

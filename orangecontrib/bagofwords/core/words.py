@@ -43,6 +43,8 @@ _RESPELLINGS = (
         "",
     ),
 )
+#: Windows' ’ and œ are these control codes in a file that was read as Latin-1, as File often does.
+_MISREAD = re.compile("[\x80-\x9f]")
 _ACCENTS = regex.compile(r"[\u0300-\u036f]+")
 UNSPACED_RUN = regex.compile(
     r"([\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Line_Break=Complex_Context}]+)"
@@ -150,6 +152,10 @@ class WordRules:
             text = text.replace("I\u0307", "i").replace("I", "ı")
         if text.isascii():
             return text.lower() if self.lowercase else text
+        if self.language:
+            text = _MISREAD.sub(
+                lambda code: code[0].encode("latin-1").decode("cp1252", "ignore"), text
+            )
         for pattern, replacement in _RESPELLINGS:
             text = pattern.sub(replacement, text)
         text = unicodedata.normalize("NFKC", text)

@@ -58,10 +58,15 @@ class Sample:
         total, different = 0.0, set()
         for text, times in Counter(self.texts).items():
             start = text[:_CHARACTERS]
-            words = _WORD.findall(start) + _UNSPACED.findall(start)
+            words = _words(start)
             total += times * len(words) * len(text) / len(start)
             different.update(words)
         return total, len(different)
+
+
+def _words(text: str) -> list[str]:
+    pieces = text.split()  # several of them are a text whatever they are, such as codes of genes
+    return (pieces if len(pieces) > 2 else _WORD.findall(text)) + _UNSPACED.findall(text)
 
 
 def textual_columns(table: Table) -> Iterator[tuple[int, Variable]]:
@@ -87,9 +92,7 @@ def wordy_columns(table: Table) -> list[Variable]:
 
 def has_words(table: Table, variables: list[Variable]) -> bool:
     columns = (column for column in textual_columns(table) if column[1] in variables)
-    return any(
-        _WORD.search(text[:_CHARACTERS]) for c in columns for text in Sample.of(table, *c).texts
-    )
+    return any(_words(text[:_CHARACTERS]) for c in columns for text in Sample.of(table, *c).texts)
 
 
 def is_bookkeeping(table: Table, index: int) -> bool:
