@@ -22,10 +22,11 @@ from Orange.preprocess import Continuize, Discretize, Impute, Normalize, Scale, 
 from Orange.preprocess.discretize import EqualWidth
 from Orange.preprocess.transformation import Normalizer, Transformation
 from orangecontrib.text import Corpus
-from orangecontrib.text.preprocess import RegexpTokenizer
+from orangecontrib.text.preprocess import NGrams, RegexpTokenizer
+from orangecontrib.text.topics.topics import infer_ngrams_corpus
 
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
-from tests.corpora import bag, make_corpus, plain, preprocess
+from tests.corpora import SuffixTagger, bag, make_corpus, plain, preprocess
 from tests.support import WORDS, dense
 
 
@@ -278,3 +279,47 @@ def test_added_features_keep_the_fast_class_and_the_row_ids():
 def test_the_number_of_distinct_tokens_follows_the_rows():
     data = bag(preprocess(make_corpus(["a b", "c", "a"]), RegexpTokenizer()))
     assert (data.count_unique_tokens(), data[1:].count_unique_tokens()) == (3, 2)
+
+
+def test_only_concatenate_takes_the_class_for_a_plain_corpus():
+    assert len({BagCorpus, Corpus}) == 2
+    assert isinstance(bag(make_corpus()), BagCorpus)
+    assert not isinstance(make_corpus(), BagCorpus)
+
+
+def test_an_added_column_holds_its_values():
+    data = bag(make_corpus(["a a", "b", "a"]))
+    out = data.add_column(ContinuousVariable("Score"), [0.5, np.nan, 0])
+    assert_array_equal(dense(out.X), [[2, 0, 0.5], [0, 1, np.nan], [1, 0, 0]])
+    assert_array_equal(out.ids, data.ids)
+    assert out.add_column(ContinuousVariable("Same"), 7).get_column("Same").tolist() == [7] * 3
+
+
+def topic_model_input(corpus):
+    """Each document's words and values, as Topic Modelling pairs them."""
+    documents, words = infer_ngrams_corpus(corpus.copy(), return_dict=True)
+    return [{words[number]: value for number, value in document} for document in documents]
+
+
+@pytest.mark.parametrize("cls", [BagCorpus, Corpus])
+class TestTopicModelsGetTheRightWords:
+    def test_of_tagged_ngrams(self, cls):
+        corpus = preprocess(make_corpus(["dog barks", "dog"]), SuffixTagger(), NGrams((1, 2)))
+        data = bag(corpus, exclude=["barks_VB"])
+        expected = [{"dog_NN": 1, "dog_NN barks_VB": 1}, {"dog_NN": 1}]
+        assert topic_model_input(cls.from_table(data.domain, data)) == expected
+
+    def test_of_values_that_no_longer_match_the_text(self, cls):
+        data = plain(bag(make_corpus(["a b b", "c"])), cls)
+        with data.unlocked():
+            data.X.data[0] = 0
+        assert topic_model_input(data) == [{"b": 2}, {"c": 1}]
+
+    def test_of_a_saved_bag(self, cls):
+        data = pickle.loads(pickle.dumps(bag(make_corpus(["a, b b", "c"]))))
+        assert topic_model_input(plain(data, cls)) == [{"a": 1, "b": 2}, {"c": 1}]
+
+    def test_of_one_column_chosen_from_thousands(self, cls):
+        data = bag(make_corpus([" ".join(f"w{number}" for number in range(3000)), "w7 w7"]))
+        chosen = data.transform(Domain([data.domain["w7"]], metas=data.domain.metas))
+        assert topic_model_input(plain(chosen, cls)) == [{"w7": 1}, {"w7": 2}]

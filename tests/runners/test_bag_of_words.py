@@ -157,7 +157,7 @@ def test_other_widgets_still_see_every_token(options):
 
 def test_word_cloud_can_find_the_documents_of_any_word_or_phrase():
     out = bag(make_corpus(["don't go", "go"]), ngram_range=(1, 2))
-    assert [{"don't", "don't go"} <= set(terms) for terms in out.ngrams] == [True, False]
+    assert [{"don't", "don't go"} <= set(t) for t in out.ngrams_iterator()] == [True, False]
 
 
 def test_a_plain_tables_text_is_its_wordiest_column_even_if_categorical():

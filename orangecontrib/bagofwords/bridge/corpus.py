@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import copy
+from abc import ABCMeta
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,26 +14,51 @@ import scipy.sparse as sp
 from Orange.data import Domain, Storage, Table, Variable
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.bridge.columns import TableBag, bags_of
+from orangecontrib.bagofwords.bridge.callers import (
+    CONCATENATE,
+    CORPUS_VIEWER,
+    WORD_CLOUD,
+    called_from,
+)
 from orangecontrib.bagofwords.bridge.fast import statistics
 from orangecontrib.bagofwords.bridge.fast.conversion import convert, identical
 from orangecontrib.bagofwords.bridge.fast.shortcuts import Shortcut, trial_corpus
-from orangecontrib.bagofwords.bridge.preprocessing import TermsAsTokens
-from orangecontrib.bagofwords.bridge.term_lists import term_lists
+from orangecontrib.bagofwords.bridge.term_lists import (
+    term_lists,
+    term_totals,
+    terms_with_values,
+    text_bag,
+    topic_columns,
+    topic_terms,
+)
+from orangecontrib.bagofwords.bridge.topics import store_terms, watch_for_topic_modelling
+from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.tables.texts import text_variables
+from orangecontrib.bagofwords.tables.variables import is_term
 
-_CACHES = (statistics.INDEX, "_counted_types", "_X_density")
+MOST_GROUPED_CELLS = 50_000_000
+_CACHES = (statistics.INDEX, "_counted_types", "_X_density", "_term_totals")
 
 
-class BagCorpus(Corpus):
+class _CorpusToConcatenate(ABCMeta):
+    """Concatenate refuses its inputs unless the set of their classes has one member. To it, and
+    to nothing else, a class of this kind is equal to Corpus.
+    """
+
+    def __eq__(cls, other: object) -> bool:
+        return cls is other or (other is Corpus and called_from(CONCATENATE))
+
+    def __hash__(cls) -> int:
+        return hash(Corpus)
+
+
+class BagCorpus(Corpus, metaclass=_CorpusToConcatenate):
     """Gives the results of a plain Corpus. Orange keeps a table's class through conversions and
     row selections, so the overrides reach every learner and widget downstream.
     """
 
     #: Some tokens and the number of distinct ones, which the canvas asks for on the GUI thread.
     _counted_types: tuple[np.ndarray, int] | None = None
-    #: How many preprocessing steps the corpus had been through when it got its term columns.
-    _steps_before_bag: int | None = None
 
     @classmethod
     def with_features(cls, table: Table, features: Sequence[Variable], matrix: Any) -> BagCorpus:
@@ -56,39 +84,53 @@ class BagCorpus(Corpus):
         corpus.used_preprocessor = like.used_preprocessor  # the setter copies the list
         if like is not table:
             corpus._set_unique_titles()
+        watch_for_topic_modelling(domain.attributes)
         return corpus
 
     def mark_as_bagged(self, n_types: int | None) -> None:
-        """Note that the term columns stand for the present tokens, of which n_types differ."""
-        self._steps_before_bag = len(self.used_preprocessor.preprocessors)
+        """Note how many of the present tokens differ."""
         self._counted_types = None if n_types is None else (self._tokens, n_types)
 
     # Conversions
 
     @classmethod
     def from_table(cls, domain: Domain, source: Table, *args: Any, **kwargs: Any) -> BagCorpus:
-        corpus = _from_table(domain, source, *args, **kwargs)
-        corpus._steps_before_bag = getattr(source, "_steps_before_bag", None)
-        return corpus
+        return _from_table(domain, source, *args, **kwargs)
 
     @classmethod
     def from_table_rows(cls, source: Table, row_indices: Any, **kwargs: Any) -> BagCorpus:
         corpus = super().from_table_rows(source, row_indices, **kwargs)
         if isinstance(source, Corpus):  # Corpus would lose the tokens here
             Corpus.retain_preprocessing(source, corpus, np.arange(len(source))[row_indices])
-        corpus._steps_before_bag = getattr(source, "_steps_before_bag", None)
         return corpus
 
     def extend_attributes(self, X: Any, feature_names: Any, *args: Any, **kwargs: Any) -> BagCorpus:
         extended = super().extend_attributes(X, feature_names, *args, **kwargs)
         corpus = self.copy_of(extended, extended.domain, extended.X)
-        corpus.ids, corpus._steps_before_bag = self.ids.copy(), self._steps_before_bag
+        corpus.ids = self.ids.copy()
         # Topic Modelling adds its topics, then looks for their terms in the tokens.
-        if "Topic 1" in feature_names and (bag := self._bag()):
-            corpus._tokens = np.fromiter(term_lists(self, bag), object, len(self))
-            corpus.ngram_range, corpus.pos_tags = (1, 1), None
-            corpus.used_preprocessor = TermsAsTokens()
+        if "Topic 1" in feature_names and self._has_terms():
+            store_terms(corpus, topic_terms(self))
         return corpus
+
+    def add_column(self, variable: Variable, data: Any, to_metas: bool | None = None) -> BagCorpus:
+        if to_metas or not variable.is_primitive() or not sp.issparse(self.X):
+            return super().add_column(variable, data, to_metas)
+        # Orange would write the values into a copy of the sparse column, and leave it missing.
+        column = sp.csr_matrix(np.full(len(self), data, float)[:, None])
+        features = [*self.domain.attributes, variable]
+        return self.with_features(self, features, sp.hstack([self.X, column], "csr"))
+
+    def groupby(self, columns: list[Variable]) -> Any:
+        if not sp.issparse(self.X):
+            return super().groupby(columns)
+        # Orange groups in a data frame, which it can make only of dense columns.
+        if (n_cells := len(self) * self.X.shape[1]) > MOST_GROUPED_CELLS:
+            raise BagError(
+                f"The bag of words has {n_cells:,} cells, and at most {MOST_GROUPED_CELLS:,} can "
+                "be grouped. Keep fewer terms, or put Group By before Bag of Words."
+            )
+        return self.copy_of(self, self.domain, self.X.toarray()).groupby(columns)
 
     def _find_identical_feature(self, feature: Variable) -> Variable | None:
         # The text is nearly always a meta, which Corpus reaches after comparing every term.
@@ -116,35 +158,60 @@ class BagCorpus(Corpus):
         self, join_with: str | None = Corpus.NGRAMS_SEPARATOR, include_postags: bool = False
     ) -> Iterator[list[Any]]:
         """As Topic Modelling calls it: the terms that have a value, to pair with the columns."""
-        if join_with == self.NGRAMS_SEPARATOR and not include_postags and (bag := self._bag()):
+        if called_from(CORPUS_VIEWER) and self._shows_terms() and (bag := text_bag(self)):
             return term_lists(self, bag)
+        if join_with == self.NGRAMS_SEPARATOR and not include_postags and self._has_terms():
+            return iter(topic_terms(self))
         return super().ngrams_iterator(join_with, include_postags)
 
     @property
     def ngrams(self) -> Iterator[list[str]]:
-        """The corpus's own n-grams, pruned or not, and then any words or phrases that only the
-        bag has: Word Cloud looks here for the documents of the term that is clicked.
+        """The corpus's own n-grams, pruned or not. Word Cloud shows the bag's terms and looks here
+        for their documents, so it also gets those that are no tokens.
         """
-        own, bag = super().ngrams_iterator(), self._bag()
-        recipe = bag.fitted.recipe if bag else None
-        if not (bag and recipe) or recipe.terms.analyzer != "word" or recipe.columns.n_features:
-            return own
-        return map(_joined, own, term_lists(self, bag))
+        own = super().ngrams_iterator()
+        if called_from(WORD_CLOUD):
+            return map(_joined, own, terms_with_values(self, topic_columns(self)))
+        return own
+
+    def has_tokens(self) -> bool:
+        # Only to Corpus Viewer: the canvas would count them at every link, and Preprocess Text
+        # would skip its tokenizer.
+        return super().has_tokens() or (called_from(CORPUS_VIEWER) and self._shows_terms())
+
+    def count_tokens(self) -> int:
+        if called_from(CORPUS_VIEWER) and self._shows_terms():
+            return int(self._term_totals.sum())
+        return super().count_tokens()
 
     def count_unique_tokens(self) -> int:
+        if called_from(CORPUS_VIEWER) and self._shows_terms():
+            return len(self._term_totals)
         if self._counted_types and self._counted_types[0] is self._tokens:
             return self._counted_types[1]
         return super().count_unique_tokens()
 
-    def _bag(self) -> TableBag | None:
-        """None without term columns, or if the text has been preprocessed again since."""
-        if self._steps_before_bag not in (None, len(self.used_preprocessor.preprocessors)):
-            return None
-        bags = bags_of(self.domain.attributes)
-        return bags[0] if len(bags) == 1 else None
+    def _has_terms(self) -> bool:
+        return any(map(is_term, self.domain.attributes))
+
+    def _shows_terms(self) -> bool:
+        """Whether Corpus Viewer gets the bag's terms, for want of tokens."""
+        return self._tokens is None and len(self._term_totals) > 0
+
+    @cached_property
+    def _term_totals(self) -> np.ndarray:
+        """Empty if the terms cannot be found in the text. Corpus Viewer asks at every search."""
+        if bag := text_bag(self):
+            with suppress(BagError):
+                return term_totals(self, bag)
+        return np.empty(0)
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: v for k, v in super().__getstate__().items() if k not in _CACHES}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        watch_for_topic_modelling(self.domain.attributes)
 
 
 def _joined(own: list[str], terms: list[str]) -> list[str]:
@@ -153,7 +220,9 @@ def _joined(own: list[str], terms: list[str]) -> list[str]:
 
 
 def _oranges_from_table(*args: Any, **kwargs: Any) -> BagCorpus:
-    return super(BagCorpus, BagCorpus).from_table(*args, **kwargs)
+    corpus = super(BagCorpus, BagCorpus).from_table(*args, **kwargs)
+    watch_for_topic_modelling(corpus.domain.attributes)
+    return corpus
 
 
 def _quick_from_table(domain: Domain, source: Table, row_indices: Any = ...) -> BagCorpus:
