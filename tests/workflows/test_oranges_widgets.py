@@ -194,6 +194,19 @@ class TestConcatenate:
         assert rows(joined) == [*COUNTS, {"mole": 2}, {"zebra": 1}]
         assert joined.documents == [*TEXTS, "Mole, mole!", "an unseen zebra"]
 
+    @pytest.mark.parametrize("channel", ["Primary Data", "Additional Data"])
+    def test_the_text_columns_of_two_bags_may_differ_in_name(self, flow, tmp_path, channel):
+        add_bag(flow, tmp_path, "First", ["owl owl", "elk"])
+        add_bag(flow, tmp_path, "Second", ["elk yak", "yak yak owl"], column="Comment")
+        flow.add("Concatenate")
+        flow.link("First", f"Concatenate:{channel}")
+        flow.link("Second", "Concatenate:Additional Data")
+        flow.run()
+        joined = flow.output("Concatenate", "Data")
+        assert dense(joined.X)[:, :2].tolist() == [[0, 2], [1, 0], [1, 0], [0, 1]]  # elk, owl
+        if channel == "Additional Data":
+            assert joined.get_column("yak").tolist() == [0, 0, 1, 2]
+
     def test_a_plain_table_is_refused_as_beside_any_corpus(self, flow, tmp_path):
         add_bag(flow, tmp_path)
         add_file(flow, tmp_path, [["Score"], [0.5], [7.5]])

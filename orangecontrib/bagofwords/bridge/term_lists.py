@@ -17,11 +17,9 @@ from orangecontrib.bagofwords.tables.variables import is_term
 
 
 def text_bag(table: Table) -> TableBag | None:
-    """The bag behind the term columns, if there is just one and the table still has its text."""
+    """The bag behind the term columns, if there is just one and it reads text."""
     bags = bags_of(table.domain.attributes)
-    if len(bags) == 1 and isinstance(source := bags[0].source, TextSource) and source.is_in(table):
-        return bags[0]
-    return None
+    return bags[0] if len(bags) == 1 and isinstance(bags[0].source, TextSource) else None
 
 
 def term_lists(table: Table, bag: TableBag) -> Iterator[list[str]]:
@@ -61,7 +59,7 @@ def topic_terms(table: Table) -> list[list[str]]:
     """
     features, wanted = table.domain.attributes, topic_columns(table)
     if bag := text_bag(table):
-        with suppress(BagError):  # tokens that cannot be made again
+        with suppress(BagError):  # no text, or tokens that cannot be made again
             lists = list(term_lists(table, bag))
             if set(chain.from_iterable(lists)) == {v.name for v in compress(features, wanted)}:
                 return lists
