@@ -15,10 +15,11 @@ from scripts import offline
 
 offline.prepare()
 
-from benchmarks import downstream, limits, peers, scale  # noqa: E402 - Orange must be prepared first
+# Orange must be prepared first.
+from benchmarks import downstream, languages, limits, peers, scale  # noqa: E402
 from benchmarks.case import Case, Timing, megabytes  # noqa: E402
 
-CASES = [*peers.CASES, *scale.CASES, *downstream.CASES, *limits.CASES]
+CASES = [*peers.CASES, *languages.CASES, *scale.CASES, *downstream.CASES, *limits.CASES]
 _RESULT = "result: "
 
 

@@ -1,6 +1,7 @@
 """What several test modules share."""
 
 import json
+import random
 from pathlib import Path
 
 import numpy as np
@@ -31,3 +32,12 @@ def named_rows(matrix, names):
 
 def bag_rows(bag, documents):
     return named_rows(bag.fit_transform(documents), bag.get_feature_names_out())
+
+
+def among_noise(*expressions, times=6):
+    generator = random.Random(0)
+
+    def noise():
+        return " ".join("".join(generator.choices("bcdfg", k=4)) for _ in range(4))
+
+    return [f"{noise()} {expression} {noise()}" for expression in expressions for _ in range(times)]

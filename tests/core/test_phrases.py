@@ -8,16 +8,7 @@ from hypothesis import strategies as st
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.core.phrase_finding import find_phrases
 from orangecontrib.bagofwords.core.terms import TermRules
-from tests.support import bag_rows
-
-
-def among_noise(*expressions, times=6):
-    generator = random.Random(0)
-
-    def noise():
-        return " ".join("".join(generator.choices("bcdfg", k=4)) for _ in range(4))
-
-    return [f"{noise()} {expression} {noise()}" for expression in expressions for _ in range(times)]
+from tests.support import among_noise, bag_rows
 
 
 def phrases_in(texts, **options):

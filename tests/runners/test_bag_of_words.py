@@ -168,9 +168,9 @@ def test_a_plain_tables_text_is_its_wordiest_column_even_if_categorical():
 
 
 def test_the_pieces_of_a_contraction_are_stop_words_but_not_those_of_a_phrase():
-    corpus = preprocess(make_corpus(["I don't mind"]), *STEMMING[:2])
+    corpus = preprocess(make_corpus(["I'd mind, we're"]), *STEMMING[:2])
     assert names(bag(corpus, stop_language="en")) == ["mind"]
-    result = build(make_corpus(["中心"]), stop_words="中国")
+    result = build(make_corpus(["中心"]), stop_words="中国", language=None)
     assert names(result.corpus) == ["中", "心"]
     assert "ignored, since each is several words: 中国." in next(description.warnings(result))
 
@@ -221,9 +221,9 @@ class TestVocabulary:
         assert names(bag(other, vocabulary=build(corpus).terms)) == ["experi", "experiment", "hous"]
 
     def test_entries_that_become_one_term_are_pointed_out(self):
-        result = build(make_corpus(), vocabulary=word_table("C++", "Cat", "cat", "C#"))
+        result = build(make_corpus(), vocabulary=word_table("cat!", "Dog", "dog", "(cat)"))
         assert list(description.warnings(result)) == [
-            "Vocabulary entries share a column: “C++” and “C#” are both “c”."
+            "Vocabulary entries share a column: “cat!” and “(cat)” are both “cat”."
         ]
 
     def test_character_entries_are_lowered_with_the_text(self):
@@ -328,9 +328,17 @@ class TestCounts:
 
 
 def test_each_option_reaches_a_field_and_starts_at_its_default():
-    recipe = Recipe.from_options(BagOfWordsRequest(None, {}).recipe_options())
+    general = BagOfWordsRequest(None, {"language": None, "html": False})
+    recipe = Recipe.from_options(general.recipe_options())
     assert (recipe, BagOfWordsRequest(None, {}).layout) == (Recipe(), Layout())
-    stages = recipe.terms, recipe.terms.words, recipe.columns, recipe.weighting, Layout()
+    stages = (
+        recipe.terms,
+        recipe.terms.words,
+        recipe.forms,
+        recipe.columns,
+        recipe.weighting,
+        Layout(),
+    )
     assert OPTIONS.keys() - {name for stage in stages for name in vars(stage)} == {
         "source",
         "text_columns",

@@ -47,11 +47,12 @@ STORED_CLASSES = {
     "bridge.projecting": "ComponentValue Placing",
     "bridge.sources": "CountSource TextSource",
     "core.bag": "FittedBag",
+    "core.forms": "FormRules Merged",
     "core.pruning": "ColumnRules",
     "core.recipe": "Recipe",
     "core.terms": "TermRules",
     "core.transformer": "BagOfWords",
-    "core.vocabulary": "Hashed Listed",
+    "core.vocabulary": "Hashed Listed WithWildcards",
     "core.weights": "Weighting Weights",
     "core.words": "WordRules",
 }
@@ -112,6 +113,10 @@ def results(folder):
         "topics, bagged again": bag(topics).X,
         "topics' tokens": [[*map(len, topics.tokens)]],
     }
+    if (folder / "languages.pkl").exists():
+        found["languages"] = np.hstack(
+            [dense(b.transform(PETS + NEW)) for b in load("languages.pkl")]
+        )
     with Workflow(folder / "workflow.ows") as flow:
         flow.run()
         assert flow.messages() == {}
@@ -136,12 +141,16 @@ def test_stored_files_give_the_results_that_they_gave(version):
     folder = HERE / f"version-{version}"
     found = results(folder)
     for name, expected in json.loads((folder / "results.json").read_text()).items():
+        if (version, name) == (1, "Term Explorer"):  # it then tested words, not documents
+            found[name], expected = np.array(found[name])[:, :8], np.array(expected)[:, :8]
         assert_allclose(found[name], expected, atol=1e-6, err_msg=name)
 
 
 def things_to_store():
     steps = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer(), FrequencyFilter(2)
-    corpus = bag(preprocess(make_corpus(), *steps), df="idf", ngram_range=(1, 2), max_df="90%")
+    corpus = bag(
+        preprocess(make_corpus(), *steps), df="idf", ngram_range=(1, 2), max_df="90%", language=None
+    )
     sized = make_corpus([*PETS[:3], NEW[0]]).add_column(ContinuousVariable("Size"), range(4))
     with Workflow() as flow:
         flow.add("Document Projection", n_components=2).set_data(bag(make_corpus(), df="idf"))
@@ -149,6 +158,18 @@ def things_to_store():
         places = flow.output("Document Projection", "Corpus")
     return {
         "projection.pkl": places,
+        "languages.pkl": [
+            BagOfWords(
+                language="en",
+                word_forms="stems",
+                phrases=True,
+                html=True,
+                hashtags=True,
+                stop_words="en",
+                synonyms=[["pet", "cat"]],
+            ).fit([*PETS * 3, "a <b>T-cell</b> #cat"]),
+            BagOfWords(language="zh", vocabulary=["cat*", "猫", "dog bark*"]).fit(PETS),
+        ],
         "counts.pkl": bag(counts([[3, 0, 1], [0, 2, 1], [1, 0, 0]]), df="idf", norm="l2"),
         "topics.pkl": bag(make_corpus(), min_df=2).extend_attributes(np.ones((4, 1)), ["Topic 1"]),
         "corpus.pkl": corpus,
@@ -156,7 +177,9 @@ def things_to_store():
         "text-classifier.pkcls": TextLearner(other_columns=["Size"])(
             bag(sized, stop_language="en")
         ),
-        "naive-bayes.pkcls": NaiveBayesLearner()(bag(make_corpus(), analyzer="char_wb")),
+        "naive-bayes.pkcls": NaiveBayesLearner()(
+            bag(make_corpus(), analyzer="char_wb", language=None, html=False)
+        ),
     }
 
 

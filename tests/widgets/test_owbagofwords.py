@@ -47,6 +47,11 @@ ALL_OPTIONS = {
     "text_columns": ["Text"],
     "one_of_each": True,
     "terms_only": True,
+    "language": "fr",
+    "html": False,
+    "hashtags": True,
+    "synonyms": [["he", "th"]],
+    "rejected_phrases": ["the cat"],
 }
 
 
@@ -136,7 +141,14 @@ class TestOptions(Base):
             assert self.output(widget=restored).domain == self.output().domain
             model = pickle.loads(pickle.dumps(LogisticRegressionLearner()(self.output())))
             assert rows(make_table().transform(model.original_domain)) == rows(self.output())
-        assert {*ALL_OPTIONS, "n_features", "rank_by"} == self.widget.request().options.keys()
+        assert {
+            *ALL_OPTIONS,
+            "n_features",
+            "rank_by",
+            "word_forms",
+            "phrases",
+            "keep_words",
+        } == self.widget.request().options.keys()
 
     def test_a_new_widget_inherits_the_weights_but_no_pruning(self):
         self.set_options(tf="binary", min_df=2, exclude=["cat"], stop_language="en")
@@ -164,7 +176,8 @@ class TestOptions(Base):
         assert self.widget.ngram_range == (2, 2)
 
     def test_controls_that_cannot_apply_are_disabled_and_say_why(self):
-        spelling = {"lowercase", "split_hyphens", "strip_accents", "drop_urls"}
+        spelling = {"lowercase", "split_hyphens", "strip_accents", "drop_urls", "html", "hashtags"}
+        spelling |= {"word_forms", "phrases"}
         pruning = {"min_df", "max_df", "min_count", "max_features", "order"}
         self.send("Corpus", preprocess(make_corpus(), RegexpTokenizer()))
         assert (self.disabled(), "Preprocess Text has made" in self.notes()) == (spelling, True)
@@ -176,7 +189,7 @@ class TestOptions(Base):
         self.set_options(min_df=2, n_features=8)
         assert (self.disabled(), len(names(self.output()))) == (pruning, 8)
         self.send("Vocabulary", word_table("mouse"))
-        assert self.disabled() == pruning | {"n_features", "ngram_range"}
+        assert self.disabled() == pruning | {"n_features", "ngram_range", "phrases"}
         assert "95.8% of the words are outside" in self.widget.summary.text()  # 23 of 24
         self.send("Reference", bag(make_corpus(["dog"]), tf="binary"))
         assert self.widget.options.controls.keys() - self.disabled() == {
@@ -288,7 +301,7 @@ class TestMessagesAndReport(Base):
             "Drop URLs and e-mail addresses: yes",
             "Drop numbers: yes",
             "Shortest word: 2 characters",
-            "Stop words: German",
+            "Stop words: the German list",
             "Your own stop words: purrs, postman",
             "N-grams: Characters within words",
             "N-gram length: 2 to 3",

@@ -100,7 +100,9 @@ def _with_stop_list(rules: TermRules, prepare: Prepare) -> tuple[TermRules, list
     pieces = dict(zip(entries, words.to_lists(to_numpy(rules.untagged(words.items))), strict=True))
     if isinstance(prepared[0], str):
         # An elided word, or a piece of a Japanese one, is cut otherwise when it stands alone.
-        whole = (e for e in entries if e.endswith("'") or UNSPACED_RUN.fullmatch(e))
+        whole = (
+            e for e in entries if e.endswith("'") or (e in listed and UNSPACED_RUN.fullmatch(e))
+        )
         if rules.words.language:
             pieces |= {entry: [rules.words.normalise(entry)] for entry in whole}
         elif torn := listed.intersection(whole):

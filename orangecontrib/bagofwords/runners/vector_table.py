@@ -96,7 +96,8 @@ class VectorTableRunner:
             "text_columns": request.text_columns,
         }
         bag_request = BagOfWordsRequest(
-            data, options | {"source": "text", "order": "appearance", "hidden": False}
+            data,
+            options | {"source": "text", "html": False, "order": "appearance", "hidden": False},
         )
         key = typed, options
         built = self._cache.get("bag", key, lambda: bagging.run(bag_request, progress))
