@@ -58,7 +58,7 @@ def bag_of_words() -> None:
         flow.run()
         flow.screenshot("Counts", IMAGES / "counts.png", (1480, 380))
         widget, tabs = flow["Bag of Words"], []
-        widget.resize(920, 600)
+        widget.resize(980, 640)
         widget.show()
         for tab in (1, 2):
             widget.options.setCurrentIndex(tab)
@@ -73,7 +73,7 @@ def bag_of_words() -> None:
         flow.run()
         flow["Confusion Matrix"].select_wrong()
         flow.run()
-        flow.screenshot("Bag of Words", IMAGES / "bag-of-words.png", (920, 580))
+        flow.screenshot("Bag of Words", IMAGES / "bag-of-words.png", (980, 640))
         flow.screenshot("Confusion Matrix", IMAGES / "confusion-matrix.png", (760, 330))
         draw_canvas(flow, "classify.png")
 

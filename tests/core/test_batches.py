@@ -73,3 +73,8 @@ def test_a_dask_cluster_gives_the_same():
     with Client(**local) as client, joblib.parallel_config(backend="dask"):
         check(TEXTS, n_jobs=-1)
         assert client.run(lambda dask_worker: dask_worker.state.executed_count).popitem()[1] > 0
+
+
+def test_two_threads_give_the_same(monkeypatch):
+    monkeypatch.setattr(counts, "_LEAST_HALVED", 1)
+    check(TEXTS)

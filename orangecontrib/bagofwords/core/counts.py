@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +23,7 @@ from orangecontrib.bagofwords.core.terms import Document, TermRules
 #: A batch of single words holds this many characters, a tenth of a second's work; n-grams fewer.
 BATCH_CHARACTERS = 6_000_000
 _TOKEN_CHARACTERS = 6
+_LEAST_HALVED = 400_000
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,8 @@ class BatchCounter:
         if isinstance(self._found, _Columns):
             while self._batches:
                 progress(self._found.n_documents / self._n_documents)
-                self._found.add(_count_batch(self._batches[0], self._rules))
+                for half in _count_in_halves(self._batches[0], self._rules):
+                    self._found.add(half)
                 self._batches.popleft()
             progress(1)
             self._found = self._found.merged()
@@ -72,16 +76,27 @@ def count_parts(
 ) -> Counts:
     """Of documents that come some at a time, and are let go once they are counted."""
     tasks = (
-        delayed(_count_batch)(batch, rules) for part in parts for batch in batches(part, rules)
+        delayed(_count_in_halves)(batch, rules) for part in parts for batch in batches(part, rules)
     )
     found = _Columns()
     # A few batches at a time, since the joblib of Orange's installers returns only whole lists.
     with Parallel(n_jobs) as parallel:
         n_at_once = effective_n_jobs(n_jobs)
         while counted := parallel(islice(tasks, n_at_once)):
-            for of_each_size in counted:
+            for of_each_size in chain.from_iterable(counted):
                 found.add(of_each_size)
     return found.merged()
+
+
+def _count_in_halves(batch: list[Document], rules: TermRules) -> list[list[Counts]]:
+    """On two threads, since pyarrow and NumPy do most of the work without Python's lock."""
+    ends = np.fromiter(map(len, batch), np.int64, len(batch)).cumsum()
+    middle = int(np.searchsorted(ends, ends[-1] / 2))
+    if ends[-1] < _LEAST_HALVED or not middle or (os.cpu_count() or 1) < 2:
+        return [_count_batch(batch, rules)]
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(_count_batch, batch[middle:], rules)
+        return [_count_batch(batch[:middle], rules), second.result()]
 
 
 def _count_batch(batch: list[Document], rules: TermRules) -> list[Counts]:

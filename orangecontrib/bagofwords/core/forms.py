@@ -85,17 +85,23 @@ class FormRules:
     def _base_forms(self, terms: pa.Array) -> pa.Array:
         if self.word_forms == "kept" or not len(terms):
             return terms
+        if not pc.match_substring(terms, " ").true_count:
+            return self._of_each(terms)
         lists = pc.split_pattern(terms, " ")
         words = Sequences.encode(lists.values, lists.offsets.to_numpy())
+        bases = self._of_each(words.items).take(words.ids)
+        return pc.binary_join(
+            pa.LargeListArray.from_arrays(words.offsets, bases), pa.scalar(" ", STRING)
+        )
+
+    def _of_each(self, words: pa.Array) -> pa.Array:
         # "don't" is no form of "do", nor is a hashtag one of a word.
-        is_word = pc.match_substring_regex(words.items, r"^[\pL\pM-]+('s)?$")
-        plain, bases = words.items.filter(is_word).to_pylist(), []
+        is_word = pc.match_substring_regex(words, r"^[\pL\pM-]+('s)?$")
+        plain, bases = to_numpy(words.filter(is_word)).tolist(), []
         for start in range(0, len(plain), _AT_ONCE):
             stop_point()
             bases += self._of_words(plain[start : start + _AT_ONCE])
-        items = pc.replace_with_mask(words.items, is_word, strings(bases))
-        rejoined = pa.LargeListArray.from_arrays(words.offsets, items.take(words.ids))
-        return pc.binary_join(rejoined, pa.scalar(" ", STRING))
+        return pc.replace_with_mask(words, is_word, strings(bases))
 
     def _of_words(self, words: list[str]) -> list[str]:
         language = LANGUAGES[str(self.language)]
@@ -152,21 +158,20 @@ def select_merged(
     """As `rules.select`, for groups of forms."""
     merged, keys, groups = forms.merge(counts)
     excluded_keys = forms.keys(strings(rules.exclude))
-    if rules.vocabulary is None and rules.n_features is None:
-        is_excluded = pc.is_in(keys, excluded_keys)
-        exclude = (*rules.exclude, *merged.terms.filter(is_excluded).to_pylist())
-        listed, _, removed = replace(rules, exclude=exclude).select(merged, classes)
-        names = listed.names
-        by_key: Vocabulary = Listed(keys.take(pc.index_in(names, merged.terms)))
+    by_key: Vocabulary
+    if rules.n_features is not None:
+        keyed = replace(rules, exclude=tuple(excluded_keys.to_pylist()))
+        by_key, chosen, removed = keyed.select(Counts(merged.matrix, keys))
+    elif rules.vocabulary is not None:
+        listed, _, removed = rules.select(merged)
+        by_key = Listed(forms.keys(listed.names))
+        chosen = Counts(by_key.project(Counts(merged.matrix, keys)).matrix, listed.names)
     else:
-        keyed = (
-            replace(rules, exclude=tuple(excluded_keys.to_pylist())) if rules.n_features else rules
+        names = merged.terms.filter(pc.is_in(keys, excluded_keys)).to_pylist()
+        _, chosen, removed = replace(rules, exclude=(*rules.exclude, *names)).select(
+            merged, classes
         )
-        by_key, _, removed = keyed.select(Counts(merged.matrix, keys))
-        names = by_key.names
-        if rules.vocabulary is not None:
-            by_key = Listed(forms.keys(names))
-    vocabulary = Merged(forms, by_key, names)
-    columns = by_key.columns(keys)
-    vocabulary.remember(counts.terms, columns[groups])
-    return Selection(vocabulary, Counts(gathered(merged, columns, len(names)), names), removed)
+        by_key = Listed(keys.take(pc.index_in(chosen.terms, merged.terms)))
+    vocabulary = Merged(forms, by_key, chosen.terms)
+    vocabulary.remember(counts.terms, by_key.columns(keys)[groups])
+    return Selection(vocabulary, chosen, removed)

@@ -59,7 +59,6 @@ class OWTextClassifier(BackgroundWidget):
         model = Output("Model", Model, dynamic=False)
         coefficients = Output("Coefficients", Table, explicit=True)
 
-    want_main_area = False
     resizing_enabled = False
 
     settings_version = 2
@@ -122,7 +121,7 @@ class OWTextClassifier(BackgroundWidget):
             self.parameter, value
         )
         add_box(self.controlArea, "Rare classes", balancing)
-        add_box(self.controlArea, "Trained model", self.summary)
+        add_box(self.mainArea, "Trained model", self.summary)
         gui.auto_apply(self.buttonsArea, self, commit=self.apply)
         self.show_options()
         self.apply.now()

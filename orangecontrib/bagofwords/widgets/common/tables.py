@@ -222,9 +222,14 @@ class TableView(QTableView):
         if (headings := [column.heading for column in model.columns]) == self._fitted:
             return
         self._fitted = headings if len(model.rows) else []
+        # After many figures, a remark would leave the first column no room: it stretches instead.
+        ends_in_remark = len(headings) > 5 and not model.columns[-1].is_number
+        header.setStretchLastSection(ends_in_remark)
+        header.setSectionResizeMode(QHeaderView.Interactive)
         for position, column in enumerate(model.columns):
-            if position < self._stretched:
+            if position < self._stretched and not ends_in_remark:
                 header.setSectionResizeMode(position, QHeaderView.Stretch)
             else:
                 texts = [column.heading, *(column.text(row)[:30] for row in model.rows[:30])]
-                header.resizeSection(position, max(map(metrics.horizontalAdvance, texts)) + 30)
+                margin = 60 if position < self._stretched else 30  # there may be a tick
+                header.resizeSection(position, max(map(metrics.horizontalAdvance, texts)) + margin)
