@@ -8,7 +8,8 @@ from pypdf import PdfWriter
 
 from orangecontrib.bagofwords import BagError, read_papers
 from orangecontrib.bagofwords.files import papers, pdf
-from orangecontrib.bagofwords.files.mending import addresses, join_broken_words, restore_ligatures
+from orangecontrib.bagofwords.files.ligatures import restore_ligatures
+from orangecontrib.bagofwords.files.mending import addresses, join_broken_words
 from scripts import example_papers
 from scripts.canvas import EXAMPLES
 from scripts.typeset import Text, body, write_pdf

@@ -23,7 +23,7 @@ from orangecontrib.bagofwords.core.terms import Document, TermRules
 #: A batch of single words holds this many characters, a tenth of a second's work; n-grams fewer.
 BATCH_CHARACTERS = 6_000_000
 _TOKEN_CHARACTERS = 6
-_LEAST_HALVED = 400_000
+_LEAST_HALVED = 1_000_000
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
+from orangecontrib.bagofwords.files.ligatures import restore_ligatures
 from orangecontrib.bagofwords.files.margins import margin_lines
-from orangecontrib.bagofwords.files.mending import addresses, join_broken_words, restore_ligatures
+from orangecontrib.bagofwords.files.mending import addresses, join_broken_words
 from orangecontrib.bagofwords.files.pdf import Line, Page, read_pdf
 from orangecontrib.bagofwords.files.text_files import read_lines, why_unreadable
 

@@ -1,0 +1,29 @@
+"""Spelling out the ligatures of a text."""
+
+import regex
+
+_SPELLED = ("ff", "fi", "fl", "ffi", "ffl")
+_LIGATURES = {
+    **dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06", (*_SPELLED, "st", "st"), strict=True)),
+    # TeX fonts without a Unicode table give their own codes: those of T1, and of OT1.
+    **dict(zip("\x1b\x1c\x1d\x1e\x1f", _SPELLED, strict=True)),
+    **dict(zip("\x0b\x0c\r\x0e\x0f", _SPELLED, strict=True)),
+}
+# Patterns that run over a whole text are `regex`'s, which lets other threads go on meanwhile.
+_UNUSUAL = regex.compile("[\0-\x08\x0b-\x1f\ufb00-\ufb06]")
+
+
+def restore_ligatures(text: str) -> str:
+    """A control character is a ligature if it stands in a word; else a dash, quote or symbol."""
+
+    def restored(found: regex.Match[str]) -> str:
+        before, after = (
+            text[max(found.start() - 2, 0) : found.start()],
+            text[found.end() : found.end() + 1],
+        )
+        # One letter before it may be a variable in a formula, but not in "off" or "effi-".
+        is_short = before[-1:].isalpha() and (after == "-" or before.strip() + found[0] == "o\x1b")
+        is_in_word = after.islower() or (before.isalpha() and len(before) == 2) or is_short
+        return _LIGATURES.get(found[0], " ") if is_in_word or found[0] > " " else " "
+
+    return _UNUSUAL.sub(restored, text)
