@@ -316,3 +316,21 @@ def test_a_learner_with_the_preprocessor_takes_half_filled_labels():
     result = build(make_corpus([*PETS, "zebra"], [0, 0, 1, 1, np.nan]))
     model = LogisticRegressionLearner(preprocessors=[result.preprocessor()])(result.corpus)
     assert "zebra" not in names(model)
+
+
+def test_a_reference_that_chose_by_these_documents_classes_cannot_be_tested_on_them():
+    chosen = bag(make_corpus(), max_features=4, rank_by="class")
+    same = bag(make_corpus(), reference=chosen)
+    with pytest.raises(BagError, match="test documents in view"):
+        TextLearner()(same[1:3])(same)
+    other = bag(make_corpus(["cat", "my cat", "dog", "my dog"]), reference=chosen)
+    assert TextLearner()(other[1:3])(other).tolist() == [0, 0, 1, 1]
+
+
+def test_a_column_with_no_known_word_does_not_stand_in_for_the_text():
+    model = TextLearner()(make_corpus())
+    with pytest.raises(BagError, match=r"“Country” was read .* knows none of its words"):
+        model(make_table(["France", "Peru"], text_name="Country"))
+    new = make_table(["dog"], text_name="TEXT").add_column(StringVariable("Name"), ["Cat Smith"])
+    with pytest.warns(UserWarning, match="“TEXT” was read"):
+        assert model(new).tolist() == [1]

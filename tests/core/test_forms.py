@@ -105,3 +105,30 @@ def test_the_transformer_takes_strings_and_tells_a_rows_terms():
         assert bag._get_tags()["X_types"] == theirs._get_tags()["X_types"]
     with pytest.raises(BagError, match="not a table"):
         bag.fit(np.array([["a title", "a text"]] * 2))
+
+
+def test_german_nouns_and_short_names_keep_their_own_lemmas():
+    german, english = (BagOfWords(language=code, word_forms="lemmas") for code in ("de", "en"))
+    assert bag_rows(german, ["Bett Zimmer Buch Bücher ging"]) == [
+        {"bett": 1, "zimmer": 1, "buch": 2, "gehen": 1}
+    ]
+    assert bag_rows(english, ["AI is US"]) == [{"ai": 1, "be": 1, "us": 1}]
+
+
+def test_a_lemmas_column_is_found_again_by_its_name():
+    options, texts = (
+        {"language": "en", "word_forms": "lemmas"},
+        ["meetings meet founded find found mice"],
+    )
+    bag = BagOfWords(**options)
+    expected = bag_rows(bag, texts)
+    assert (
+        bag_rows(BagOfWords(vocabulary=bag.get_feature_names_out(), **options), texts) == expected
+    )
+
+
+def test_synonyms_and_wildcards_are_spelled_as_the_text_is():
+    bag = BagOfWords(synonyms=[["Price", "cost"], ["Cost", "fee"]])
+    assert bag_rows(bag, ["price cost fee"]) == [{"price": 3}]
+    bag = BagOfWords(language="fr", split_hyphens=True, vocabulary=["L'usin*", "e-mail*", "-3"])
+    assert bag.fit_transform(["l'usine, e-mails, 3"]).toarray().tolist() == [[1, 1, 0]]

@@ -60,7 +60,9 @@ def test_the_quick_way_gives_the_defined_words(texts, language, flags):
     rules = WordRules(
         lowercase, split_hyphens, language=language, hashtags=hashtags, marks_breaks=marks_breaks
     )
-    texts = [text.replace("\n\n", " ") for text in texts]
+    if marks_breaks:  # the breaks of a layout are tested with the phrases
+        texts = [" ".join(text.replace("•", " ").split()) for text in texts]
+        texts = [text.replace("- ", "-").replace("– ", "–") for text in texts]
     assert rules.words(texts).to_lists() == [rules.apply(text).split() for text in texts]
 
 
@@ -88,7 +90,8 @@ def test_any_stop_word_can_be_kept_and_a_list_never_tears_a_word():
         ("R&D &notes; AT&T &copy=1", None),
         ('<p class="x" hidden>One</p><b>T</b>wo<img src=a.png>', " One Two "),
         ("<style>p {color: red}</style>a<!-- b -->c", " a c"),
-        ("&amp;amp; &lt;br&gt; &#x1F44D;&#233;", "& <br> 👍é"),
+        ("&amp;amp; &lt;b&gt; &#x1F44D;&#233;", "& <b> 👍é"),
+        ('<a href="/">x</a><button>y&lt;br&gt;z', " x  y z"),
     ],
 )
 def test_only_real_html_is_taken_out(text, expected):

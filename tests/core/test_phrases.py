@@ -31,7 +31,9 @@ def test_phrases_are_as_written_and_neither_start_nor_end_with_a_stop_word(optio
     }
 
 
-@pytest.mark.parametrize("between", [". ", ", ", "! (", "\n\n", "\r\n\r\n", "。", "… ", "<p>"])
+@pytest.mark.parametrize(
+    "between", [". ", ", ", "! (", "\n\n", "\r", "\n", " - ", "\r\n\r\n", "。", "… ", "<p>"]
+)
 def test_no_phrase_crosses_a_break(between):
     texts = among_noise("fast delivery", f"fine{between}thanks")
     assert phrases_in(texts, html=True) == {"fast delivery"}

@@ -109,7 +109,7 @@ def test_entries_are_spelled_as_the_text_is_and_may_be_phrases():
     entries = ["Bank of  England", "CAFÉ", "café!", "", "the", "T‑cell"]
     bag = BagOfWords(vocabulary=entries, stop_words="en")
     assert bag_rows(bag, ["The Bank of England's café; bank of England, T-cell"]) == [
-        {"bank of england": 1, "café": 1, "t-cell": 1}
+        {"bank of england": 1, "café": 1, "the": 1, "t-cell": 1}
     ]
     assert bag.get_feature_names_out().tolist() == ["bank of england", "café", "the", "t-cell"]
 

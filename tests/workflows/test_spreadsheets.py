@@ -41,6 +41,9 @@ def features(flow):
         },
         {"id": NUMBERS, "age": AGES, "answer": ANSWERS},
         {"id": NUMBERS, "answer": COMMENTS},
+        {"at": [f"Mon Apr 06 22:{n + 10}:45 PDT 2009" for n in NUMBERS], "answer": ANSWERS},
+        {"phone": [f"+44 20 7946 09{n}" for n in NUMBERS], "answer": ANSWERS},
+        {"who": ["Ann", "Bo"] * 750, "answer": ["", "it was a fine day"] * 750},
         {"group": "abc" * 10, "answer": [f"p{n} il6 cd4" for n in NUMBERS]},
         {"answer": COMMENTS, "": [""] * 30},
         {"day": [f"{n % 9 + 1} Jul 2018" for n in NUMBERS], "sex": "fm" * 15, "answer": ANSWERS},
@@ -95,6 +98,9 @@ def test_ids_and_dates_become_metas_and_one_tick_moves_the_rest(flow, tmp_path):
         "sent": [f"2024-03-{n + 1:02}" for n in NUMBERS],
         "day": [f"{n % 3 + 1}-Jul-18" for n in NUMBERS],
         "stamp": [1_700_000_000 + n // 2 * 60 for n in NUMBERS],
+        "date": [20230101 + n % 9 for n in NUMBERS],
+        "userid": [10_000 + 131 * (n // 2) for n in shuffled],
+        "serial": [1000 + 2 * max(n, 1) for n in NUMBERS],
         "age": AGES,
         "paid": [10 + n * n * 37 % 1009 for n in NUMBERS],
         "answer": ANSWERS,
@@ -191,7 +197,7 @@ def test_terms_that_rank_chose_are_refused_in_test_and_score(flow, tmp_path, by_
     if by_preprocessor:
         flow.link("Bag of Words:Preprocessor", "Test and Score")
         flow.run()
-    assert "chosen after Bag of Words" in flow.messages()["Test and Score"][0]
+    assert "with the test documents in view" in flow.messages()["Test and Score"][0]
 
 
 def test_top_terms_by_class_score_at_chance_on_noise(flow, tmp_path):
@@ -203,3 +209,17 @@ def test_top_terms_by_class_score_at_chance_on_noise(flow, tmp_path):
     flow.link("Bag of Words:Preprocessor", "Test and Score")
     flow.run()
     assert CA(flow.output("Test and Score", "Evaluation Results")).max() < 0.62
+
+
+@pytest.mark.parametrize("by_rank", [False, True])
+def test_components_of_terms_that_were_chosen_by_class_are_refused(flow, tmp_path, by_rank):
+    options = {} if by_rank else {"max_features": 50, "rank_by": "class"}
+    bag_of(flow, tmp_path, noise(), target="kind", **options)
+    for title in ("Rank", "PCA", "Logistic Regression", "Test and Score"):
+        flow.add(title)
+    flow.chain("Bag of Words", *(["Rank"] if by_rank else []), "PCA")
+    flow.link("PCA:Transformed Data", "Test and Score:Data")
+    flow.link("Bag of Words:Preprocessor", "Test and Score")
+    flow.link("Logistic Regression:Learner", "Test and Score")
+    flow.run()
+    assert "with the test documents in view" in flow.messages()["Test and Score"][0]

@@ -85,7 +85,7 @@ class Features:
     from_counts: bool
     #: Whether the data had no term columns.
     is_own_bag: bool = False
-    #: Whether most of the bag's columns had been removed, as Rank does.
+    #: Whether the terms were chosen earlier, as by Rank, in a way that may have seen the classes.
     were_selected: bool = False
     #: Without a bag: why there is none, as the rest of "The term columns…".
     obstacle: str | None = "cannot be fitted again"
@@ -116,7 +116,7 @@ class Features:
             others=others,
             from_counts=from_counts,
             is_own_bag=found.origin is Origin.ABSENT,
-            were_selected=found.were_selected,
+            were_selected=found.saw_classes(table),
             obstacle=found.obstacle,
         )
         return features, features._completed(matrix, table) if bag else features.matrix(table)

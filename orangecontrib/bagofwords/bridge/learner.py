@@ -130,9 +130,12 @@ class TextModel(Model):
 
     def predict_storage(self, data: Table) -> tuple[np.ndarray, np.ndarray]:
         self._check_honest(data)
+        matrix = self.features.matrix(data)
         for note in self.notes_on(data):
+            if not self.classifier.knows(matrix).any():
+                raise BagError(f"{note} But the model knows none of its words: it is not the text.")
             self.on_note(note)
-        return self.predict(self.features.matrix(data))
+        return self.predict(matrix)
 
     def on_note(self, note: str) -> None:
         """The widget replaces this, to show it: Predictions has no place for a model's notes."""

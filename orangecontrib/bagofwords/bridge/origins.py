@@ -28,9 +28,9 @@ from orangecontrib.bagofwords.tables.texts import language_of, text_variables, w
 from orangecontrib.bagofwords.tables.variables import is_term
 
 SELECTED = (
-    "The term columns were chosen after Bag of Words, as by Rank, with the test documents in view, "
-    "so the scores would be too good. Choose them in Bag of Words instead: with Top terms by "
-    "association with the class, or with a Vocabulary."
+    "The terms were chosen with the test documents in view, as by Rank, so the scores would be too "
+    "good. Use Top terms by association with the class, in the Bag of Words that goes straight to "
+    "Test and Score; or give it a Vocabulary that you wrote yourself."
 )
 
 
@@ -92,12 +92,20 @@ class TermColumns:
         (part,) = self.confirmed
         return part
 
-    @property
-    def were_selected(self) -> bool:
-        """Whether so many columns were removed that the choice, if it saw the classes, matters."""
-        return any(
-            part.n_removed > min(len(part.columns) - 1, max(20, len(part.columns) / 9))
-            for part in self.named
+    def saw_classes(self, table: Table) -> bool:
+        """Whether the choice of terms may have seen the table's classes, and cannot be repeated."""
+        if any(part.were_selected for part in self.named):
+            return True
+        if not any(part.bag.fitted.recipe.columns.uses_classes for part in self.named):
+            return False
+        if self.origin is not Origin.FIXED:
+            return self.obstacle is not None
+        # A Reference is honest if it was made of other documents.
+        bag = self.only.bag
+        return bool(
+            bag.memory
+            and isinstance(bag.source, TextSource)
+            and bag.memory.recall(bag.source.texts(table))
         )
 
     def refit(self, recipe: Recipe, table: Table) -> tuple[TableBag, sp.csr_matrix]:

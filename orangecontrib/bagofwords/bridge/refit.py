@@ -13,7 +13,9 @@ from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from orangecontrib.bagofwords.bridge.layout import Layout
 from orangecontrib.bagofwords.bridge.origins import SELECTED, Origin, TermColumns
 from orangecontrib.bagofwords.bridge.sources import CountSource
+from orangecontrib.bagofwords.bridge.tracing import trace
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.tables.variables import computation_of
 
 
 class RefitBag(Preprocess):
@@ -33,13 +35,15 @@ class RefitBag(Preprocess):
             data = data[np.flatnonzero(~np.isnan(data.Y))]
         found = TermColumns.of(data)
         if found.origin is Origin.ABSENT and isinstance(data, BagCorpus) and data.domain.attributes:
+            if self.bag.fitted.recipe.columns.uses_classes or _projects_a_selection(data):
+                raise BagError(SELECTED)
             return data  # PCA or Select Columns has left other features in place of the terms
         if found.obstacle:
             raise BagError(
                 f"The term columns {found.obstacle}, so the Preprocessor of Bag of Words cannot "
                 "fit them again in each fold."
             )
-        if found.were_selected:
+        if found.saw_classes(data):
             raise BagError(SELECTED)
         own, recipe = self.bag, self.bag.fitted.recipe
         is_own = (
@@ -65,3 +69,11 @@ class RefitBag(Preprocess):
 
     def __repr__(self) -> str:
         return "RefitBag()"
+
+
+def _projects_a_selection(data: Table) -> bool:
+    """Orange's projections keep the columns that they were fitted on."""
+    value, _ = computation_of(data.domain.attributes[0])
+    projection = getattr(getattr(value, "compute_shared", None), "projection", None)
+    inputs = getattr(getattr(projection, "pre_domain", None), "attributes", ())
+    return any(part.were_selected for part in trace(inputs, data))

@@ -24,7 +24,7 @@ from orangecontrib.bagofwords.tables.roles import (
     wordy_columns,
 )
 from orangecontrib.bagofwords.tables.texts import is_computed, read_texts, text_variables, with_text
-from orangecontrib.bagofwords.tables.variables import is_term
+from orangecontrib.bagofwords.tables.variables import column_at, is_term
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +54,8 @@ class TextSource:
         except BagError as error:
             known = {*self.others, *(variable.name for variable in self.variables)}
             candidates = [v for v in wordy_columns(table) if v.name not in known]
-            # Beside a real text, a column of one-word categories is none.
-            candidates = [v for v in candidates if _has_phrases(v)] or candidates
+            name = self.variables[0].name.casefold()
+            candidates = [v for v in candidates if v.name.strip().casefold() == name] or candidates
             if len(candidates) == len(self.variables) == 1:
                 return (candidates[0],)
             if len(self.variables) == 1 and candidates:
@@ -146,17 +146,14 @@ class CountSource:
 Source = TextSource | CountSource
 
 
-def _has_phrases(variable: Variable) -> bool:
-    return variable.is_string or any(" " in value for value in variable.values)
-
-
 def count_variables(table: Table) -> list[Variable]:
     """The columns of an earlier bag of words if there are any, else the numeric features."""
     numeric = [(i, v) for i, v in enumerate(table.domain.attributes) if holds_numbers(v)]
     if terms := [variable for _, variable in numeric if is_term(variable)]:
         return terms
-    # Only the first and the last can be an id or what a trailing comma leaves: "no" is a word too.
-    ends = [i for i, _ in numeric[:1] + numeric[-1:] if is_bookkeeping(table, i)]
+    # Only the first can be an id, since "no" is a word too. A trailing comma leaves an empty last.
+    ends = [i for i, _ in numeric[:1] if is_bookkeeping(table, i)]
+    ends += [i for i, _ in numeric[-1:] if len(table) and np.isnan(column_at(table, i)).all()]
     return [variable for i, variable in numeric if i not in ends]
 
 

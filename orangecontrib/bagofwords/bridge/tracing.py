@@ -56,6 +56,11 @@ class BagColumns:
     def n_removed(self) -> int:
         return len(self.bag.fitted.vocabulary) - len(np.unique(self.columns))
 
+    @property
+    def were_selected(self) -> bool:
+        """Whether so many were removed that the choice, if it saw the classes, matters."""
+        return self.n_removed > min(len(self.columns) - 1, max(20, len(self.columns) / 100))
+
     @cached_property
     def _place_of(self) -> np.ndarray:
         """For each column of the bag, and last for NO_COLUMN."""

@@ -6,7 +6,9 @@ worked out once for each distinct word, and choosing another kind of form counts
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from orangecontrib.bagofwords.core.languages import LANGUAGES
 from orangecontrib.bagofwords.core.progress import stop_point
 from orangecontrib.bagofwords.core.pruning import ColumnRules, Selection
 from orangecontrib.bagofwords.core.sequences import STRING, Sequences, offsets_of, strings, to_numpy
+from orangecontrib.bagofwords.core.stop_words import STOP_LISTS, listed_words
 from orangecontrib.bagofwords.core.vocabulary import NO_COLUMN, Listed, Vocabulary, gathered
 
 WORD_FORMS = {"kept": "Kept apart", "stems": "Merged by stem", "lemmas": "Merged by lemma"}
@@ -51,6 +54,16 @@ class FormRules:
     def merges(self) -> bool:
         return self.word_forms != "kept" or bool(self.synonyms)
 
+    def spelled(self, spell: Callable[[str], str]) -> FormRules:
+        """With the synonyms spelled as terms are, and groups that share one joined."""
+        groups: list[tuple[str, ...]] = []
+        for given in self.synonyms:
+            group = tuple(map(spell, given))
+            touching = [other for other in groups if set(other) & set(group)]
+            groups = [other for other in groups if other not in touching]
+            groups.append(tuple(dict.fromkeys(chain(*touching, group))))
+        return replace(self, synonyms=tuple(groups))
+
     def keys(self, terms: pa.Array) -> pa.Array:
         """Equal for the terms that share a column."""
         keys = self._base_forms(terms)
@@ -74,8 +87,10 @@ class FormRules:
         }
         order = to_numpy(pc.sort_indices(pa.table(table), [(name, "ascending") for name in table]))
         names = counts.terms.take(order[offsets_of(np.bincount(groups))[:-1]])
-        if self.word_forms == "lemmas":  # but a phrase stays as written: "united states"
-            names = pc.if_else(pc.match_substring(keys, " "), names, keys)
+        if self.word_forms == "lemmas":
+            # A phrase stays as written. So does "founded", whose lemma would lead to "find".
+            is_clear = pc.and_not(pc.equal(self.keys(keys), keys), pc.match_substring(keys, " "))
+            names = pc.if_else(is_clear, keys, names)
         if heads := [group[0] for group in self.synonyms]:
             names = pc.coalesce(
                 strings(heads).take(pc.index_in(keys, self.keys(strings(heads)))), names
@@ -110,11 +125,17 @@ class FormRules:
             return [stem or word for stem, word in zip(stems, words, strict=True)]
         from simplemma import lemmatize  # only lemmas are worth the time that it takes to load
 
-        lemmas = (lemmatize(word, language.lemmatizer or "") for word in words)
-        return [
-            lemma.lower() if word.islower() else lemma
-            for lemma, word in zip(lemmas, words, strict=True)
-        ]
+        function_words = listed_words(language.code) if language.code in STOP_LISTS else frozenset()
+
+        def lemma(word: str) -> str:
+            if len(word) < 3 and word not in function_words:  # "ai" and "us" are names too
+                return word
+            # In lower case, German's "bett" would be taken for a form of "beten".
+            is_noun = language.capitalises_nouns and word not in function_words
+            found = lemmatize(word.capitalize() if is_noun else word, language.lemmatizer or "")
+            return found.lower() if word.islower() else found
+
+        return list(map(lemma, words))
 
 
 class Merged(Vocabulary):

@@ -19,6 +19,7 @@ class Language:
     dropped: str = ""
     #: Whether I is the capital of ı, and İ that of i.
     has_dotless_i: bool = False
+    capitalises_nouns: bool = False
     #: Letters that keyboards write with another code, and the ones that they stand for.
     letters: tuple[str, str] = ("", "")
     #: If it has no spaces between words: a pattern for the letters that tell it from others.
@@ -58,7 +59,7 @@ _ROWS = (
     ),
     Language("gl", "Galician", None, "gl"),
     Language("ka", "Georgian", None, "ka"),
-    Language("de", "German", "german", "de"),
+    Language("de", "German", "german", "de", capitalises_nouns=True),
     Language("el", "Greek", "greek", "el"),
     Language("gu", "Gujarati", None, None),
     Language("ha", "Hausa", None, None),

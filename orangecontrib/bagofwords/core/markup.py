@@ -5,10 +5,12 @@ from html import unescape
 from html.entities import html5
 
 #: These can stand inside a word.
-_INLINE = "a|b|big|code|em|font|i|mark|s|small|span|strike|strong|sub|sup|tt|u|wbr"
+_INLINE = "b|big|code|em|font|i|mark|s|small|span|strike|strong|sub|sup|tt|u|wbr"
 _OTHERS = (
     "article|blockquote|body|br|caption|center|dd|div|dl|dt|figure|footer|h[1-6]|head|header|hr"
-    "|html|li|main|nav|ol|p|pre|section|table|tbody|td|th|thead|title|tr|ul"
+    "|html|li|main|nav|ol|p|pre|section|table|tbody|td|tfoot|th|thead|title|tr|ul|a|abbr|aside"
+    "|audio|button|cite|col|colgroup|del|details|fieldset|figcaption|form|iframe|img|input|ins"
+    "|label|legend|noscript|o:p|option|select|summary|svg|textarea|video"
 )
 _VALUE = r"""\s*+=\s*+(?:"[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++)"""
 #: With one value at least, since "a<b and c>d" has none.
@@ -20,6 +22,8 @@ _TAG = re.compile(
     rf"|(?:(?:{_OTHERS})\s*+|/[a-z][\w:-]*+\s*+|[a-z][\w:-]*+(?:{_ATTRIBUTES}\s*+/?|\s*+/))>)",
     re.IGNORECASE | re.DOTALL,
 )
+#: Exports escape this tag too.
+_LINE_END = re.compile(r"<br\s*+/?>", re.IGNORECASE)
 # Only with the semicolon: "&notes" is not "¬es". Exports often escape the ampersand again.
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,31});")
 
@@ -29,6 +33,7 @@ def without_html(text: str) -> str:
         text = _TAG.sub(lambda tag: "" if tag["inline"] else "\n\n", text)
     if "&" in text:
         text = _ENTITY.sub(_character, text)
+        text = _LINE_END.sub("\n\n", text)
     return text
 
 

@@ -22,8 +22,9 @@ from orangecontrib.bagofwords.core.words import UNSPACED_RUN, WordRules
 Prepare = Callable[[list[str]], Sequence[Document]]
 
 _CONTRACTION = re.compile(r"\w+(['’]\w+)+")
+_FOR_STAR = "qzxq"
 #: Symbols that make another word of the one that they are on: C++, #rain, 5%, .NET.
-_SYMBOL = re.compile(r"(?<!\S)[#@$€£.](?=\w)|(?<=\w)[+#%]")
+_SYMBOL = re.compile(r"(?<!\S)(?:[#@$€£.](?=\w)|-(?=\d))|(?<=\w)(?:[+#%$€£]|-(?!\S))")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,13 @@ class Recipe:
         A fitted bag keeps this form, so that it never depends on a later stop list.
         """
         terms, notes = _with_stop_list(self.terms, prepare)
-        columns = self.columns
+        columns, forms = self.columns, self.forms
+        if (forms.synonyms or terms.rejected_phrases) and isinstance(prepare(["a"])[0], str):
+            forms = forms.spelled(terms.words.normalise)
+            rejected = tuple(map(terms.words.normalise, terms.rejected_phrases))
+            terms = replace(terms, rejected_phrases=rejected)
+        elif forms.synonyms:
+            forms = forms.spelled(str)
         if (entries := columns.vocabulary) is not None:
             prepare = prepare_vocabulary or prepare
             if terms.analyzer == "word":
@@ -72,11 +79,11 @@ class Recipe:
                 is_lowered = terms.words.lowercase and isinstance(prepare(["a"])[0], str)
                 spelled = [entry.lower() if is_lowered else entry for entry in entries]
             first: dict[str, str] = {}
-            keys = self.forms.keys(strings(spelled)).to_pylist()
+            keys = forms.keys(strings(spelled)).to_pylist()
             spelled = [first.setdefault(key, term) for key, term in zip(keys, spelled, strict=True)]
             notes += _merged(entries, spelled)
             columns = replace(columns, vocabulary=tuple(dict.fromkeys(filter(None, spelled))))
-        return replace(self, terms=terms, columns=columns, notes=tuple(notes))
+        return replace(self, terms=terms, columns=columns, forms=forms, notes=tuple(notes))
 
     def unfitted(self) -> Recipe:
         """Without the phrases that were found in some documents."""
@@ -130,7 +137,7 @@ def _with_entries(
     for number, entry in enumerate(entries):
         written = rules.words.normalise(entry).split()
         if is_wildcard(entry):
-            phrases[number] = written
+            phrases[number] = _wildcard_words(entry, rules, prepare) or written
         elif _loses_something(entry, phrases[number]):
             lost.append(entry)
             phrases[number] = []
@@ -142,13 +149,12 @@ def _with_entries(
             )
         spelled.append(" ".join(phrases[number] or written))
     longer = [words for words in phrases if len(words) > 1]
-    # "Bank of England" needs its stop word. One that is an entry by itself gets a column of zeros.
-    inside = strings(_distinct(longer))
+    inside = strings(_distinct(phrases))  # "Bank of England" and "WHO" need their stop words
     needed = rules.untagged(inside.filter(~rules.is_wanted(inside))).to_pylist()
     rules = replace(
         rules,
         ngram_range=(1, max([1, *map(len, phrases)])),
-        phrase_words=None if any(map(is_wildcard, inside.to_pylist())) else _distinct(longer),
+        phrase_words=None if any(map(is_wildcard, _distinct(longer))) else _distinct(longer),
         keep_words=_distinct([list(rules.keep_words), needed]),
     )
     note = (
@@ -156,6 +162,14 @@ def _with_entries(
         f"{quoted(lost)}. Check the Language, Keep # and @, and the filters of Preprocess Text."
     )
     return rules, spelled, [note] if lost else []
+
+
+def _wildcard_words(entry: str, rules: TermRules, prepare: Prepare) -> list[str] | None:
+    """Cut as raw text is. None where letters in place of the stars would be cut otherwise."""
+    if UNSPACED_RUN.search(entry) or not isinstance(prepare(["a"])[0], str):
+        return None
+    (words,) = rules.words.words([entry.replace("*", _FOR_STAR)]).to_lists()
+    return None if _loses_something(entry, words) else [w.replace(_FOR_STAR, "*") for w in words]
 
 
 def _loses_something(entry: str, words: list[str]) -> bool:

@@ -24,6 +24,7 @@ _SPACE = ord(" ")
 _INNER_PUNCTUATION = "'-.,"
 #: The punctuation that no phrase crosses.
 BREAKS = '.,;:!?()[]"|“”„«»—、。،؛؟।'
+_SHORT_LINE = 35
 _EMOJI = r"[\p{Emoji}--[\x00-\xff]]"  # Unicode also counts digits, #, *, © and ® as emoji
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}]"
 _KATAKANA = r"[\p{Katakana}\u30fc]"
@@ -87,6 +88,15 @@ def _token_pattern(rules: "WordRules", only_ascii: bool) -> Any:
     return regex.compile("|".join(kinds), regex.V1)
 
 
+def _with_breaks(text: str) -> str:
+    """With a full stop for a spaced dash or bullet, and after a line that was not just wrapped."""
+    for dash in (" - ", " – ", "•", "\n- ", "\n* "):
+        text = text.replace(dash, " . ")
+    if "\n" not in text and "\r" not in text:
+        return text
+    return " ".join(line if len(line) > _SHORT_LINE else f"{line} ." for line in text.splitlines())
+
+
 def _cut_by_dictionary(text: str) -> str:
     """With spaces between the words of the scripts that have none. ICU is called once."""
     pieces = UNSPACED_RUN.split(text)
@@ -131,8 +141,8 @@ class WordRules:
         """The words of each text."""
         if self.html:
             texts = list(map(without_html, texts))
-        if self.marks_breaks:  # a paragraph's end is one
-            texts = [text.replace("\r", "").replace("\n\n", " . ") for text in texts]
+        if self.marks_breaks:
+            texts = list(map(_with_breaks, texts))
         chunks = self._chunks(texts)
         return chunks.expand(Sequences.split(self._spell_out(chunks.items)))
 

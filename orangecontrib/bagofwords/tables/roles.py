@@ -27,12 +27,15 @@ _DATE = regex.compile(
     r"|\p{L}{3,10}\.? \d{1,2},? \d{4})"
     r"([ T,]+\d{1,2}[:.]\d\d.{0,20})?"
 )
+_CLOCK, _YEAR = regex.compile(r"\d:\d\d"), regex.compile(r"\b(19|20)\d\d\b")
 _ID_NAME = regex.compile(
     r"(?i:(^|[\W_])(id|uid|nr|no|num|index|idx|row|key|unnamed|номер)\.?($|:| ?#))"
     r"|^(#|№|[Nn]°|编号|序号)$|\p{Ll}I[Dd]$|^(?i:id)[\W_]"
+    r"|(?i:(user|customer|client|case|order|item|product|ticket|respondent|response|review)id$)"
+    r"|^(?i:ticket|respondent|participant)$"
 )
-#: Seconds since 1970, from 1995 to 2040.
-_TIME_STAMPS = 8e8, 2.2e9
+#: From 1995 to 2040: in seconds and in milliseconds since 1970, and written as 20230115.
+_DATES_AS_NUMBERS = (8e8, 2.2e9), (8e11, 2.2e12), (19_950_101, 20_401_231)
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,14 @@ class Sample:
 
     @classmethod
     def of(cls, table: Table, index: int, variable: Variable) -> Sample:
-        values = column_at(table, index)[:: len(table) // _ROWS + 1]
+        values = column_at(table, index)
+        if len(values) > _ROWS:  # not every n-th: a column may be filled in every second row
+            values = values[np.random.RandomState(0).randint(len(values), size=_ROWS)]
         return cls(variable, [text for text in as_texts(variable, values) if text.strip()])
 
     def is_dates(self) -> bool:
         some = self.texts[:50]
-        return sum(bool(_DATE.fullmatch(text[:60].strip())) for text in some) > 0.8 * len(some)
+        return sum(map(_is_date, some)) > 0.8 * len(some)
 
     def wordiness(self) -> tuple[float, int]:
         """About how many words it has, and how many different ones."""
@@ -64,8 +69,14 @@ class Sample:
         return total, len(different)
 
 
+def _is_date(text: str) -> bool:
+    has_clock = _CLOCK.search(text[:60]) and _YEAR.search(text[:60]) and len(text) < 45
+    return bool(has_clock or _DATE.fullmatch(text[:60].strip()))
+
+
 def _words(text: str) -> list[str]:
-    pieces = text.split()  # several of them are a text whatever they are, such as codes of genes
+    # Several pieces with letters are a text whatever they are, such as codes of genes.
+    pieces = [piece for piece in text.split() if piece.lower() != piece.upper()]
     return (pieces if len(pieces) > 2 else _WORD.findall(text)) + _UNSPACED.findall(text)
 
 
@@ -106,17 +117,17 @@ def is_bookkeeping(table: Table, index: int) -> bool:
         return bool(len(table))
     if variable.is_discrete:
         return Sample.of(table, index, variable).is_dates()
-    if _ID_NAME.search(variable.name):
-        return bool((values % 1 == 0).all())
-    if any(
-        ((low <= values) & (values <= high)).all()
-        for low, high in np.outer((1, 1000), _TIME_STAMPS)
-    ):
+    n_different = len(np.unique(values))
+    if any(((low <= values) & (values <= high)).all() for low, high in _DATES_AS_NUMBERS):
         return True
-    if len(values) < 10 or (values % 1).any() or len(np.unique(values)) < len(values):
+    if (values % 1).any():
         return False
-    # Whole numbers that all differ: counting up, in any order or with gaps; or long ones.
-    is_sorted = (np.diff(values) > 0).all() or (np.diff(values) < 0).all()
+    if _ID_NAME.search(variable.name):  # but a "Satisfaction index" has few values
+        return bool(n_different > min(12, 0.9 * len(values)))
+    if len(values) < 10 or n_different < 0.9 * len(values):
+        return False
+    # Whole numbers that nearly all differ: counting up, in any order or with gaps; or long ones.
+    is_sorted = (np.diff(values) >= 0).all() or (np.diff(values) <= 0).all()
     same_length = values.min() >= 1e5 and values.max() < 10 * values.min()
     return bool(is_sorted or same_length or np.ptp(values) < 2 * len(values))
 
@@ -137,7 +148,7 @@ def looks_like_counts(table: Table, text: Variable) -> bool:
     if len(columns) < 2 or not all(map(str.isdecimal, cells)):
         return False
     (names,) = (Sample.of(table, *column) for column in textual_columns(table) if column[1] is text)
-    are_names = len(set(names.texts)) == len(names.texts) and names.wordiness()[0] < 4 * len(
+    are_names = len(set(names.texts)) > 0.4 * len(names.texts) and names.wordiness()[0] < 4 * len(
         names.texts
     )
     # Ratings have no zeros, and answers of yes or no have nothing above 1.

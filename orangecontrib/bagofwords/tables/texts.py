@@ -79,7 +79,7 @@ def read_texts(table: Table, variables: Sequence[Variable]) -> list[str]:
     columns = [read_column(table, variable) for variable in variables]
     if len(columns) == 1:
         return columns[0]
-    return [" ".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
+    return ["\n\n".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
 
 
 def read_column(table: Table, wanted: Variable) -> list[str]:

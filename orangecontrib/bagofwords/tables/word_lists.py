@@ -10,7 +10,7 @@ from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.files.text_files import heads_words
 from orangecontrib.bagofwords.tables.texts import read_column
 
-STEPS_DIGEST = "preprocessing"
+STEPS_DIGEST, BY_CLASS = "preprocessing", "chosen by class"
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class WordList:
     heading_is_entry: bool
     #: For our Terms: the preprocessing that its entries have already been through.
     steps_digest: str | None
+    is_by_class: bool = False
 
     @classmethod
     def of(cls, table: Table) -> "WordList":
@@ -45,9 +46,17 @@ class WordList:
         headed = [v for v in table.domain if not re.fullmatch(r"Feature \d+|[\d.,-]+", v.name)]
         is_bare = not (marked or named) and headed == [column]
         entries = (column.name, *entries) if is_bare else entries
-        return cls(entries, column.name, is_bare, column.attributes.get(STEPS_DIGEST))
+        return cls(
+            entries,
+            column.name,
+            is_bare,
+            column.attributes.get(STEPS_DIGEST),
+            BY_CLASS in column.attributes,
+        )
 
     def notes(self) -> Iterator[str]:
+        if self.is_by_class:
+            yield "The Vocabulary was chosen by class. Test it on other documents only."
         if self.heading_is_entry:
             yield (
                 f"“{self.column}” is taken as the first entry of the Vocabulary. "

@@ -44,7 +44,7 @@ class BagOfWordsRequest:
         return (
             not self._names_a_text()
             and not wordy_columns(self.data)
-            and bool(count_variables(self.data))
+            and len(count_variables(self.data)) > 1  # one is a rating, beside an empty text
         )
 
     def check_source(self) -> None:

@@ -24,6 +24,7 @@ from orangecontrib.bagofwords.bridge.layout import other_features
 from orangecontrib.bagofwords.bridge.memory import CountMemory
 from orangecontrib.bagofwords.bridge.refit import RefitBag
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source, TextSource
+from orangecontrib.bagofwords.bridge.tracing import trace
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import BatchCounter, Counts
 from orangecontrib.bagofwords.core.errors import BagError
@@ -54,7 +55,7 @@ from orangecontrib.bagofwords.tables.texts import (
     with_text,
 )
 from orangecontrib.bagofwords.tables.variables import classes_of
-from orangecontrib.bagofwords.tables.word_lists import STEPS_DIGEST, WordList
+from orangecontrib.bagofwords.tables.word_lists import BY_CLASS, STEPS_DIGEST, WordList
 
 #: Orange needs 8 bytes for each.
 MOST_DENSE_CELLS = 50_000_000
@@ -110,9 +111,13 @@ class BagOfWordsRunner:
         reference = None if request.reference is None else _bag_of_reference(request.reference)
         n_repeats = self._choose(request, reference)
         data, notes, phrases, stop_words = self._chosen, [], None, None
-        if reference:
+        if reference and request.reference is not None:
             bag = reference
             notes = list(bag.source.notes_on(data)) if isinstance(bag.source, TextSource) else []
+            if any(part.n_removed for part in trace(request.reference.domain.attributes, None)):
+                notes.append(
+                    "All the Reference's terms are used, also those removed from it since."
+                )
             counts = self._count(bag.source, bag.fitted.recipe.terms, counting)
             vectors = bag.fitted.apply(counts)
         else:
@@ -150,6 +155,8 @@ class BagOfWordsRunner:
         )
         progress(1)
         terms = make_table("Terms", figures.columns(vectors.matrix.shape[1]), words=TERM)
+        if bag.fitted.recipe.columns.uses_classes:
+            terms.domain[TERM].attributes[BY_CLASS] = True
         if digest := self._steps_digest(bag.source):
             terms.domain[TERM].attributes[STEPS_DIGEST] = digest
         return BagOfWordsResult(

@@ -154,7 +154,9 @@ class MatrixPlot(Figure):
             keys = [
                 f'<font color="{pg.mkColor(*colour.tolist()).name()}">■</font> {escape(name)}'
                 for name, colour in zip(target.values[:8], colours, strict=False)
-            ] + ["…"] * (len(target.values) > 8)
+            ]
+            if len(target.values) > 8:
+                keys.append("…")
         self._legend.setText(" &nbsp; ".join(keys), color=self.palette().text().color())
 
     def mark(self, cell: tuple[int, int] | None) -> None:
