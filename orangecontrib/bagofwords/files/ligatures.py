@@ -2,13 +2,15 @@
 
 import regex
 
-_SPELLED = ("ff", "fi", "fl", "ffi", "ffl")
-_LIGATURES = {
-    **dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06", (*_SPELLED, "st", "st"), strict=True)),
-    # TeX fonts without a Unicode table give their own codes: those of T1, and of OT1.
-    **dict(zip("\x1b\x1c\x1d\x1e\x1f", _SPELLED, strict=True)),
-    **dict(zip("\x0b\x0c\r\x0e\x0f", _SPELLED, strict=True)),
+#: Unicode's character for each ligature.
+SIGNS = {"ff": "\ufb00", "fi": "\ufb01", "fl": "\ufb02", "ffi": "\ufb03", "ffl": "\ufb04"}
+#: TeX fonts without a Unicode table give their own codes: those of T1, and of OT1.
+TEX_CODES = {
+    **dict(zip("\x1b\x1c\x1d\x1e\x1f", SIGNS, strict=True)),
+    **dict(zip("\x0b\x0c\r\x0e\x0f", SIGNS, strict=True)),
 }
+_LIGATURES = {sign: letters for letters, sign in SIGNS.items()}
+_LIGATURES |= {"\ufb05": "st", "\ufb06": "st", **TEX_CODES}
 # Patterns that run over a whole text are `regex`'s, which lets other threads go on meanwhile.
 _UNUSUAL = regex.compile("[\0-\x08\x0b-\x1f\ufb00-\ufb06]")
 

@@ -1,4 +1,4 @@
-"""Finding what is printed around the body of a paper: headers, footers, page numbers, stamps.
+"""Finding what is printed around the body of a paper: headers, footers, numbers, stamps.
 
 Body text can repeat too, so no line goes for its words alone. It must also stand in a band of the
 page that holds little else on any page.
@@ -7,6 +7,7 @@ page that holds little else on any page.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from orangecontrib.bagofwords.files.pdf import Line, Page
 
@@ -26,6 +27,8 @@ Row = list[Line]
 
 def margin_lines(pages: list[Page]) -> Iterator[tuple[Line, str]]:
     """Each line that is not body text, with the reason."""
+    yield from ((n, "line numbers") for page in pages for n in page.lines if n.is_numbering)
+    pages = [replace(page, lines=[n for n in page.lines if not n.is_numbering]) for page in pages]
     yield from ((line, "margin stamp") for line in _stamps(pages))
     opening = _words(pages[0].lines[:8])
     for reason, is_top in (("running header", True), ("running footer", False)):
