@@ -92,7 +92,9 @@ def main(folder: Path) -> None:
             print(f"{strict:6.1%} {lenient:6.1%}  {path.relative_to(folder)}: {message} [{lost}]")
     for name, of_files in zip(("strict", "lenient"), zip(*shares, strict=True), strict=False):
         n_good = sum(share >= GOAL for share in of_files)
-        print(f"{name}: {n_good} of {len(shares)} files ({n_good / len(shares):.1%}) reach {GOAL:.0%}")
+        print(
+            f"{name}: {n_good} of {len(shares)} files ({n_good / len(shares):.1%}) reach {GOAL:.0%}"
+        )
 
 
 if __name__ == "__main__":

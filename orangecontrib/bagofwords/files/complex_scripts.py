@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pypdfium2.raw as raw
 
@@ -20,6 +20,8 @@ _COMPLEX = re.compile(f"[{_RIGHT_TO_LEFT}\u0900-\u0dff]")
 #: Runs that go from left to right in any line: Latin words with what is between them, and numbers.
 _FORWARD = re.compile("L(?:[^R]*[LD])?|D(?:S?D)*")
 _KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "S"}
+#: Lam with alef, and "Allah". PDFium spells these out correctly if they have a code of their own.
+_SPELLED_OUT = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
 #: In ems: a narrower gap is not a space, and a smaller step up or down is not a new line.
 _SPACE, _SAME_LINE = 0.17, 0.7
 
@@ -46,10 +48,10 @@ def has_complex_script(text: str) -> bool:
 class ComplexScript:
     def __init__(self, characters: Characters) -> None:
         self._characters = characters
-        #: By the address of a cluster's first object: its letters, and how wide all its objects are.
+        #: By the address of a cluster's first object: its letters, and its right end.
         self._stated: dict[int | None, tuple[str, float]] = {}
-        #: PDFium skips a space that is drawn by itself.
-        self._spaces: list[tuple[float, float]] = []
+        #: PDFium skips a space, or Persian's half space, that is drawn by itself.
+        self._blanks: list[tuple[float, float, str]] = []
         self._read_objects()
         kinds = [_kind(character) for character in characters.text]
         self._is_page_backward = kinds.count("R") > kinds.count("L")
@@ -74,7 +76,7 @@ class ComplexScript:
 
     def _read_objects(self) -> None:
         page, bounds = self._characters.page.raw, [ctypes.c_float() for _ in range(4)]
-        last_mark, first, start = None, None, 0.0
+        last_mark, first = None, None
         for index in range(raw.FPDFPage_CountObjects(page)):
             drawn = raw.FPDFPage_GetObject(page, index)
             if raw.FPDFPageObj_GetType(drawn) != raw.FPDF_PAGEOBJ_TEXT:
@@ -83,35 +85,52 @@ class ComplexScript:
             left, bottom, right, _ = (bound.value for bound in bounds)
             mark, text = _actual_text(drawn)
             if right - left < 0.01:
-                if not text.strip():
-                    self._spaces.append((left, bottom))
+                if text in ("", " ", "\u200c"):
+                    self._blanks.append((left, bottom, text or " "))
             elif text:
                 if mark != last_mark:
-                    last_mark, first, start = mark, ctypes.addressof(drawn.contents), left
-                width = max(right - start, self._stated.get(first, ("", 0))[1])
-                self._stated[first] = (text, width)
+                    last_mark, first = mark, ctypes.addressof(drawn.contents)
+                self._stated[first] = (text, max(right, self._stated.get(first, ("", right))[1]))
 
     def _clusters(self, span: Span) -> list[_Cluster]:
-        characters, clusters = self._characters, list[_Cluster]()
-        drawn = (position for position in range(*span) if not characters.is_guessed(position))
-        seen, last_box = set(), None
-        for position in drawn:
-            box, source = characters.box(position), characters.drawn_by(position)
-            text, right = characters.corrected(position, position + 1), box.right
-            (left, y), stated = characters.origin(position), self._stated.get(source)
-            if stated and source not in seen:
+        characters, clusters, seen = self._characters, list[_Cluster](), set()
+        drawn = (p for p in range(*span) if not (characters.is_guessed(p) or self._is_stray(p)))
+        for box, of_glyph in groupby(drawn, characters.box):
+            positions = list(of_glyph)
+            first, source = positions[0], characters.drawn_by(positions[0])
+            (left, y), right = characters.origin(first), box.right
+            if source in seen:
+                continue
+            if source in self._stated:
                 seen.add(source)
-                text, right = stated[0], max(right, left + stated[1])
-            elif stated or not text:
+                text, right = self._stated[source]
+            elif not (text := self._letters(positions)):
                 continue
-            elif box == last_box:  # the letters of a ligature
-                clusters[-1].text += text
-                continue
-            clusters.append(_Cluster(text, left, right, y, characters.em(position)))
+            clusters.append(_Cluster(text, left, right, y, characters.em(first)))
             if clusters[-1].is_mark:
-                clusters[-1].left, clusters[-1].right = characters.ink(position)[:2]
-            last_box = box
+                clusters[-1].left, clusters[-1].right = characters.ink(first)[:2]
         return clusters
+
+    def _is_stray(self, position: int) -> bool:
+        """Whether it is a space that PDFium has given the place of another glyph."""
+        characters = self._characters
+        if characters.text[position] != " ":
+            return False
+        box, origin = characters.box(position), characters.origin(position)
+        beside = [p for p in (position - 1, position + 1) if 0 <= p < len(characters.text)]
+        return box.left == box.right or origin in map(characters.origin, beside)
+
+    def _letters(self, positions: list[int]) -> str:
+        """Those of one glyph. Where PDFium reverses a word, it reverses them too."""
+        characters, first = self._characters, positions[0]
+        text = "".join(characters.corrected(position, position + 1) for position in positions)
+        if len(text) < 2 or set(map(_kind, text)) != {"R"} or _SPELLED_OUT.fullmatch(text):
+            return text
+        has_neighbour = first > 0 and _kind(characters.text[first - 1]) == "R"
+        is_as_drawn = (
+            has_neighbour and characters.origin(first - 1)[0] < characters.origin(first)[0]
+        )
+        return text if is_as_drawn else text[::-1]
 
     def _text(self, line: list[_Cluster]) -> str:
         kinds = [_kind(cluster.text) for cluster in line]
@@ -119,21 +138,25 @@ class ComplexScript:
         if n_backward:
             line = sorted(_with_marks(line), key=lambda cluster: cluster.left + cluster.right)
         y, em = line[0].y, max(cluster.em for cluster in line)
-        spaces = [x for x, height in self._spaces if abs(height - y) < _SAME_LINE * em]
+        blanks = [
+            (x, text) for x, height, text in self._blanks if abs(height - y) < _SAME_LINE * em
+        ]
         parts, reached = [line[0].text], line[0].right
         for before, cluster in pairwise(line):
             start, end = (before.left + before.right) / 2, (cluster.left + cluster.right) / 2
-            is_wide = cluster.left - reached > _SPACE * em * (2 if spaces else 1)
-            if not cluster.is_mark and (is_wide or any(start < x < end for x in spaces)):
-                parts.append(" ")
+            is_wide = cluster.left - reached > _SPACE * em * (2 if blanks else 1)
+            is_turn = _kind(before.text) + _kind(cluster.text) in ("LR", "RL")
+            if not cluster.is_mark:
+                drawn = [text for x, text in blanks if start < x < end]
+                parts += drawn or ([" "] if is_wide or is_turn else [])
             parts.append(cluster.text)
             reached = max(reached, cluster.right)
         if n_backward:
             parts = _logical(parts, self._is_page_backward or n_backward > n_forward)
-        text = "".join(parts)
+        text = "".join(parts).replace("\u0640", "")  # a tatweel only stretches its word
         # Unicode's presentation forms are the shapes of letters, not other letters.
         text = _COMPLEX.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-        return re.sub(" +", " ", text).strip(" ")
+        return re.sub(" +", " ", unicodedata.normalize("NFC", text)).strip(" ")
 
 
 def _actual_text(drawn: raw.FPDF_PAGEOBJECT) -> tuple[int | None, str]:
