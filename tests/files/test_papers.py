@@ -189,7 +189,7 @@ def test_each_unreadable_file_is_named_with_its_cause_and_the_others_load(tmp_pa
     (tmp_path / "broken.pdf").write_bytes((tmp_path / "good.PDF").read_bytes()[:200])
     for name, content in (("empty.pdf", ""), ("empty.txt", "\n"), ("large.txt", "word " * 300_000)):
         (tmp_path / name).write_text(content)
-    for ignored in ("._good.pdf", "notes.docx"):
+    for ignored in ("._good.pdf", "notes.xlsx"):
         (tmp_path / ignored).write_text("ignored")
     as_dingbats = b"<61><7A><2761>"  # what PDFium makes of pdfTeX's bitmap fonts
     good = (tmp_path / "good.PDF").read_bytes()

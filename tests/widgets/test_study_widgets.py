@@ -104,7 +104,7 @@ class TestOWImportPapers(base.BackgroundWidgetTest):
 
     def test_a_folder_that_is_missing_or_has_no_papers(self):
         (self.folder / "none").mkdir()
-        for name, message in (("absent", "does not exist"), ("none", "no PDF or .txt files")):
+        for name, message in (("absent", "does not exist"), ("none", "no documents (.pdf, .docx")):
             self.widget.set_folder(str(self.folder / name))
             assert self.output() is None
             assert message in str(self.widget.Error.failed)

@@ -51,9 +51,14 @@ UNSPACED_RUN = regex.compile(
 )
 _OPEN_ABBREVIATION = regex.compile(r"(?<!\S)(?:\p{L}\.)+\p{L}(?!\S)")
 _UNSPACED = regex.compile(r"\p{Line_Break=Complex_Context}+")  # Thai, Lao, Khmer, Myanmar
-_ADDRESS = regex.compile(
-    r"(?i)(?:(?:https?|ftp)://|(?<![a-z0-9])www\.)[a-z0-9][!-~]*"
-    r"|(?<![\p{Latin}0-9._%+-])[\p{Latin}0-9._%+-]++@[\p{Latin}0-9-]++(?:\.[\p{Latin}0-9-]++)+"
+_URL_START = r"(?i)(?:(?:https?|ftp)://|(?<![a-z0-9])www\.)[a-z0-9]"
+_EMAIL = r"(?<![\p{Latin}0-9._%+-])[\p{Latin}0-9._%+-]++@[\p{Latin}0-9-]++(?:\.[\p{Latin}0-9-]++)+"
+#: Up to the next space. Bags that were saved without a language must keep their terms.
+_ADDRESS = regex.compile(rf"{_URL_START}[!-~]*|{_EMAIL}")
+#: Only up to a mark that has nothing but a word after it: "a.org/b,which", but not "?c=1,2".
+_EXACT_ADDRESS = regex.compile(
+    rf"""{_URL_START}(?:(?!(?:[,;!)\]>"]|(?<=\.[a-z]+)[:?(])\p{{L}}[\p{{L}}'-]*+"""
+    rf"(?![\w/=%&#]|\.\w))[!-~])*+|{_EMAIL}"
 )
 
 
@@ -139,7 +144,7 @@ class WordRules:
     def apply(self, text: str) -> str:
         """The words of each line with spaces between them. But for HTML, this is the definition."""
         if self.drop_urls:
-            text = _ADDRESS.sub(" ", text)
+            text = (_EXACT_ADDRESS if self.language else _ADDRESS).sub(" ", text)
         text = self.normalise(text)
         if not text.isascii():
             text = _cut_by_dictionary(text) if self.language else _UNSPACED.sub(_letter_pairs, text)

@@ -1,8 +1,7 @@
 """Reading a folder of papers as clean text."""
 
+import logging
 import os
-import re
-import statistics
 import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -13,27 +12,40 @@ from typing import NamedTuple
 
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
+from orangecontrib.bagofwords.core.wording import shortened, some_of
+from orangecontrib.bagofwords.files.documents import Document, read_html, read_markdown, read_plain
+from orangecontrib.bagofwords.files.folders import OnUnread, files_in, printable
 from orangecontrib.bagofwords.files.ligatures import restore_ligatures
 from orangecontrib.bagofwords.files.margins import margin_lines
 from orangecontrib.bagofwords.files.mending import addresses, join_broken_words
-from orangecontrib.bagofwords.files.pdf import Line, Page, read_pdf
-from orangecontrib.bagofwords.files.text_files import read_lines, why_unreadable
+from orangecontrib.bagofwords.files.office import read_docx, read_odt
+from orangecontrib.bagofwords.files.pdf import Line, read_pdf
+from orangecontrib.bagofwords.files.pictures import pictured_pages
+from orangecontrib.bagofwords.files.plausibility import NO_LETTER, why_garbled
+from orangecontrib.bagofwords.files.references import reference_list
+from orangecontrib.bagofwords.files.text_files import why_unreadable
+from orangecontrib.bagofwords.files.titles import title_of
 
 MOST_FILES = 20_000
-MOST_MEGABYTES = {".pdf": 500, ".txt": 100}
-
-_REFERENCES = re.compile(
-    r"(?i)[\dIVX.\s]*(references?( and notes| list)?|bibliograph(y|ie)|literatur[ae]?( cited)?"
-    r"|works cited|références|referencias)\W*"
-)
-_AFTER_REFERENCES = re.compile(
-    r"(?i)(appendi|supplementa|acknowledg|affiliation|(online )?methods$|figure legends).{0,60}"
-)
-_YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")
-#: What fonts without a table of their letters give: dingbats, and codes for private use.
-_NO_LETTER = re.compile("[\u2700-\u27bf\ue000-\uf8ff\ufffd]")
-#: A reference list is over once this many lines in a row have no year.
-_LINES_WITHOUT_YEAR = 7
+#: The types of file that are read.
+MOST_MEGABYTES = {
+    ".pdf": 500,
+    ".docx": 500,
+    ".odt": 500,
+    ".html": 20,
+    ".htm": 20,
+    ".md": 20,
+    ".txt": 100,
+}
+_READERS: dict[str, Callable[[Path], Document]] = {
+    ".docx": read_docx,
+    ".odt": read_odt,
+    ".html": read_html,
+    ".htm": read_html,
+    ".md": read_markdown,
+    ".txt": read_plain,
+}
+OTHER_TYPE = "files of this type are not read"
 
 
 class Removed(NamedTuple):
@@ -47,11 +59,13 @@ class Paper:
     path: Path
     title: str
     text: str
-    #: None for a text file.
+    #: None for any file but a PDF.
     pages: int | None
     #: The folder that holds the file, directly in the one that was read; None if there is none.
     subfolder: str | None
     removed: tuple[Removed, ...]
+    #: Why the text may be garbled or not whole.
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,48 +76,87 @@ class Cleaning:
     drop_references: bool = False
 
 
+@dataclass
+class _Content:
+    """What a file of any type has, once its margins are dealt with."""
+
+    title: str
+    lines: list[Line]
+    removed: list[Removed]
+    doubts: list[str]
+    pages: int | None = None
+
+
+class _Cancelled(BaseException):
+    """Carries what `progress` raised past the handlers of a file's own failures."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
 def _warn(path: Path, cause: str) -> None:
-    warnings.warn(f"{path} was skipped: {cause}", stacklevel=3)
+    warnings.warn(f"{printable(str(path))} was skipped: {cause}", stacklevel=3)
 
 
 def read_papers(
     folder: str | os.PathLike[str],
-    on_problem: Callable[[Path, str], None] = _warn,
+    on_problem: OnUnread = _warn,
     progress: Progress = no_progress,
+    *,
+    on_ignored: OnUnread = lambda _path, _reason: None,
     **cleaning: bool,
 ) -> Iterator[Paper]:
-    """The PDF and .txt files in a folder and its subfolders, in alphabetical order.
+    """The documents in a folder and its subfolders, in alphabetical order.
 
-    A file that cannot be read goes to `on_problem` with the cause. The other keywords are
-    mend_words, drop_margins and drop_urls, which are on, and drop_references, which is off.
+    A file that cannot be read goes to `on_problem` with the cause; one that is hidden or of
+    another type goes to `on_ignored`. The other keywords are mend_words, drop_margins and
+    drop_urls, which are on, and drop_references, which is off.
     """
+
+    def tell(share: float) -> None:
+        try:
+            progress(share)
+        except Exception as error:
+            raise _Cancelled(error) from error
+
     folder, options = Path(folder), Cleaning(**cleaning)
-    paths = _paper_files(folder, on_problem)
+    paths = _paper_files(folder, on_problem, on_ignored)
     for done, path in enumerate(paths):
         try:
-            its_progress = part_of(progress, done / len(paths), (done + 1) / len(paths))
+            its_progress = part_of(tell, done / len(paths), (done + 1) / len(paths))
             paper = _read(path, folder, options, its_progress)
-        except BagError as error:
-            on_problem(path, str(error))
-        except OSError as error:
-            on_problem(path, why_unreadable(error))
+        except _Cancelled as cancelled:
+            raise cancelled.error from None
+        except Exception as error:
+            on_problem(path, _cause(error))
         else:
+            if paper.doubts and on_problem is _warn:
+                warnings.warn(f"{printable(str(path))}: {'; '.join(paper.doubts)}", stacklevel=2)
             yield paper
 
 
-def _paper_files(folder: Path, on_problem: Callable[[Path, str], None]) -> list[Path]:
+def _cause(error: Exception) -> str:
+    if isinstance(error, BagError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return why_unreadable(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for it"
+    logging.getLogger(__name__).info("A file could not be read", exc_info=error)
+    return f"reading it failed ({type(error).__name__}: {printable(shortened(str(error), 100))})"
+
+
+def _paper_files(folder: Path, on_problem: OnUnread, on_ignored: OnUnread) -> list[Path]:
     if not folder.is_dir():
-        raise BagError(f"The folder “{folder}” does not exist.")
-
-    def unreadable(error: OSError) -> None:
-        on_problem(Path(error.filename), why_unreadable(error))
-
+        raise BagError(f"The folder “{printable(str(folder))}” does not exist.")
     paths: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=unreadable):
-        # Hidden files include the "._" companions that macOS leaves in archives.
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found = (Path(parent, name) for name in names if not name.startswith("."))
-        paths += [path for path in found if path.suffix.lower() in MOST_MEGABYTES]
+    for path in files_in(folder, on_problem, on_ignored):
+        if not os.path.exists(path) and os.path.islink(path):  # it may have been a whole class
+            on_problem(path, "it is a link to something that does not exist")
+        elif path.suffix.lower() in MOST_MEGABYTES:
+            paths.append(path)
+        else:
+            on_ignored(path, OTHER_TYPE)
         if len(paths) > MOST_FILES:
             raise BagError(f"The folder has more than the {MOST_FILES:,} papers allowed.")
     return sorted(paths, key=lambda path: (str(path).lower(), str(path)))
@@ -114,19 +167,12 @@ def _read(path: Path, folder: Path, cleaning: Cleaning, progress: Progress) -> P
     is_pdf, limit = path.suffix.lower() == ".pdf", MOST_MEGABYTES[path.suffix.lower()]
     if (megabytes := path.stat().st_size / 1e6) > limit:
         raise BagError(f"it has {megabytes:,.0f} MB; the limit is {limit} MB")
-    stated_title, pages = read_pdf(path, progress) if is_pdf else ("", [_text_page(path)])
-    lines = [line for page in pages for line in page.lines]
-    if cleaning.mend_words:
-        for line in lines:
-            line.text = restore_ligatures(line.text)
-
-    margins = list(margin_lines(pages)) if is_pdf and lines and cleaning.drop_margins else []
-    removed = [Removed(line.page, reason, line.text) for line, reason in margins]
-    gone = {id(line) for line, _ in margins}
-    lines = [line for line in lines if id(line) not in gone]
-    title = (is_pdf and _title(stated_title, lines)) or path.stem
+    if not path.is_file():  # reading a pipe would never end
+        raise BagError("it is not an ordinary file")
+    content = _pdf_content(path, cleaning, progress) if is_pdf else _other_content(path, cleaning)
+    lines, removed = content.lines, content.removed
     if cleaning.drop_references:
-        start, end = _reference_list(lines)
+        start, end = reference_list(lines)
         for page, on_it in groupby(lines[start:end], lambda line: line.page):
             removed.append(Removed(page, "reference list", "\n".join(line.text for line in on_it)))
         del lines[start:end]
@@ -137,66 +183,72 @@ def _read(path: Path, folder: Path, cleaning: Cleaning, progress: Progress) -> P
     progress(1)
     if cleaning.mend_words:
         text = join_broken_words(text)
-    if not any(map(str.isalpha, text)):
-        raise BagError("it has no text; if it is a scan, it needs OCR" if is_pdf else "it is empty")
-    if is_pdf and 2 * len(_NO_LETTER.findall(text)) > sum(map(str.isalpha, text)):
-        raise BagError("its fonts do not say which letters they show; it needs OCR, as a scan does")
+    if is_pdf:
+        _check_for_letters(text)
+    elif garbled := why_garbled(text):
+        content.doubts.append(garbled)
     parents = path.relative_to(folder).parts[:-1]
-    removed.sort(key=lambda item: item.page)
-    n_pages, subfolder = len(pages) if is_pdf else None, parents[0] if parents else None
-    return Paper(path, title, text, n_pages, subfolder, tuple(removed))
+    return Paper(
+        path,
+        title=printable(content.title or path.stem),
+        text=text,
+        pages=content.pages,
+        subfolder=printable(parents[0]) if parents else None,
+        removed=tuple(sorted(removed, key=lambda item: item.page)),
+        doubts=tuple(content.doubts),
+    )
 
 
-def _text_page(path: Path) -> Page:
-    return Page([Line(line, 1) for line in read_lines(path)])
+def _pdf_content(path: Path, cleaning: Cleaning, progress: Progress) -> _Content:
+    stated_title, pages = read_pdf(path, progress)
+    lines = [line for page in pages for line in page.lines]
+    # Before mending, which turns the codes of unknown letters into spaces.
+    doubts = [why_garbled("\n".join(line.text for line in lines))]
+    if cleaning.mend_words:
+        for line in lines:
+            line.text = restore_ligatures(line.text)
+
+    margins = list(margin_lines(pages)) if lines and cleaning.drop_margins else []
+    removed = [Removed(line.page, reason, line.text) for line, reason in margins]
+    gone = {id(line) for line, _ in margins}
+    lines = [line for line in lines if id(line) not in gone]
+    doubts.append(_why_incomplete(path, len(pages), lines))
+    title = title_of(stated_title, lines)
+    return _Content(title, lines, removed, list(filter(None, doubts)), len(pages))
 
 
-def _title(stated: str, lines: list[Line]) -> str:
-    """The stated title if the first page has it too; else that page's largest lines."""
-    first = [line for line in lines if line.page == 1 and not line.angle]
-    letters = "".join(filter(str.isalpha, stated.lower()))
-    if len(letters) > 6 and letters in "".join(
-        c for n in first for c in n.text.lower() if c.isalpha()
-    ):
-        return " ".join(stated.split())
-    wordy = [line for line in first if sum(map(str.isalpha, line.text)) > 3]
-    if not wordy:
-        return ""
-    largest = max(wordy, key=lambda line: round(line.size))
-    if largest.size < 1.1 * statistics.median(line.size for line in wordy):
-        return ""
-
-    def is_alike(line: Line) -> bool:
-        return abs(line.size - largest.size) < 0.15 * largest.size
-
-    title = next(run for alike, g in groupby(first, is_alike) if alike and largest in (run := [*g]))
-    return " ".join(join_broken_words("\n".join(line.text for line in title[:4])).split())
+def _other_content(path: Path, cleaning: Cleaning) -> _Content:
+    document = _READERS[path.suffix.lower()](path)
+    texts, removed = document.lines, []
+    if cleaning.drop_margins:
+        removed = [Removed(1, "header or footer", text) for text in document.margins]
+    else:
+        texts = [*texts, *document.margins]
+    if not removed and not any(map(str.strip, texts)):
+        raise BagError("it is empty" if path.suffix.lower() == ".txt" else "it has no text")
+    lines = [Line(restore_ligatures(text) if cleaning.mend_words else text, 1) for text in texts]
+    doubts = [] if lines else ["it has no text but its headers and footers"]
+    return _Content(" ".join(document.title.split()), lines, removed, doubts)
 
 
-def _reference_list(lines: list[Line]) -> tuple[int, int]:
-    """Where it starts and ends. Appendices, methods and figure legends after it are not in it."""
-    for start in reversed([i for i, line in enumerate(lines) if _REFERENCES.fullmatch(line.text)]):
-        last_year, limit = start, len(lines)
-        usual = statistics.median(line.size for line in lines[start : start + 20])
-        for position in range(start + 1, len(lines)):
-            line = lines[position]
-            is_heading = line.size > 1.15 * usual and line.size > 0.9 * lines[start].size
-            if (
-                is_heading
-                or _AFTER_REFERENCES.fullmatch(line.text)
-                or position - last_year > _LINES_WITHOUT_YEAR
-            ):
-                limit = position
-                break
-            if _YEAR.search(line.text):
-                last_year = position
-        if last_year > start:  # else it is a line in a table of contents
-            rest = range(last_year, min(last_year + 4, limit))
-            end = next((i for i in rest if lines[i].text.endswith(".")), last_year) + 1
-            if end < limit and re.fullmatch(r"[a-z\d]\S*", lines[end].text):  # the rest of a URL
-                end += 1
-            return start, end
-    return 0, 0
+def _why_incomplete(path: Path, n_pages: int, lines: list[Line]) -> str | None:
+    filled = {line.page for line in lines if line.text.strip()}
+    empty = [number for number in range(1, n_pages + 1) if number not in filled]
+    if not filled or not (pictured := pictured_pages(path, empty)):
+        return None
+    if len(pictured) == 1:
+        return f"page {pictured[0]} has a picture but no text; if it is a scan, it needs OCR"
+    listed = some_of(list(map(str, pictured)), 5)
+    return f"pages {listed} have pictures but no text; if they are scans, they need OCR"
+
+
+def _check_for_letters(text: str) -> None:
+    """Refuses a PDF that has next to nothing to read. One that has some loads with a doubt."""
+    n_symbols = len(NO_LETTER.findall(text))
+    if n_symbols and n_symbols > 4 * sum(map(str.isalpha, text)):
+        raise BagError("its fonts do not say which letters they show; it needs OCR, as a scan does")
+    if not any(map(str.isalnum, text)):
+        raise BagError("it has no text; if it is a scan, it needs OCR")
 
 
 def _without_addresses(text: str, lines: list[Line], removed: list[Removed]) -> str:

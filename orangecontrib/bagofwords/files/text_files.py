@@ -12,9 +12,9 @@ MOST_LIST_MEGABYTES = 20
 _USUAL_HEADINGS = ("word", "term", "keyword", "token", "phrase", "vocabulary", "lemma")
 
 
-def read_lines(path: Path) -> list[str]:
-    # A byte order mark decides, then being valid UTF-8, then cchardet's guess.
-    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"])
+def read_lines(path: Path, is_html: bool = False) -> list[str]:
+    # A byte order mark decides, then being valid UTF-8, then what markup declares, then cchardet.
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8"], is_html=is_html)
     text = decoded.unicode_markup or ""
     if "\0" in text or (text and decoded.contains_replacement_characters):
         raise BagError("it is not text in any known encoding; save it as UTF-8 text")

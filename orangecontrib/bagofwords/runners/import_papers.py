@@ -11,9 +11,13 @@ from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress
-from orangecontrib.bagofwords.core.wording import counted
-from orangecontrib.bagofwords.files.papers import Paper, read_papers
+from orangecontrib.bagofwords.core.wording import counted, some_of
+from orangecontrib.bagofwords.files.folders import HIDDEN, printable
+from orangecontrib.bagofwords.files.papers import MOST_MEGABYTES, OTHER_TYPE, Paper, read_papers
 from orangecontrib.bagofwords.tables.results import Columns, make_table
+
+#: A longer warning would not fit on the screen.
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -29,18 +33,29 @@ class ImportPapersResult:
     papers: Columns
     removed: Columns
     removed_table: Table | None
-    #: The files that were skipped, each with the cause.
+    #: Every file and folder that was not read, with the cause.
+    unread: Columns
+    #: A sentence for each file that was skipped or is doubtful.
     problems: list[str]
 
     @property
     def warnings(self) -> list[str]:
-        return ["\n".join(self.problems)] if self.problems else []
+        lines = self.problems[:_MOST_NAMED]
+        if more := len(self.problems) - len(lines):
+            lines.append(f"The tabs Papers and Not Read name {more:,} more.")
+        if others := self.unread["File"][self.unread["Cause"] == OTHER_TYPE].tolist():
+            types = Counter(Path(name).suffix.lower() or "no extension" for name in others)
+            listed = some_of([suffix for suffix, _ in types.most_common()], 5)
+            lines.append(f"Not read: {counted(len(others), 'file')} of other types ({listed}).")
+        return ["\n".join(lines)] if lines else []
 
     def figures(self) -> Iterator[tuple[str, str]]:
         pages = self.papers["Pages"]
         yield "Read", f"{counted(len(pages), 'paper')}, {counted(int(np.nansum(pages)), 'page')}"
-        if self.problems:
-            yield "Skipped", counted(len(self.problems), "file")
+        if "Doubt" in self.papers:
+            yield "Doubtful", counted(np.count_nonzero(self.papers["Doubt"]), "paper")
+        if n_unread := len(self.unread["File"]):
+            yield "Not read", counted(n_unread, "file")
         for reason, number in Counter(self.removed["Reason"]).most_common():
             yield f"Removed, {reason}", f"{number:,}"
 
@@ -48,16 +63,23 @@ class ImportPapersResult:
 def import_papers(request: ImportPapersRequest, progress: Progress) -> ImportPapersResult:
     folder = request.folder
     problems: list[str] = []
+    unread: list[tuple[str, str]] = []
 
     def name_of(path: Path) -> str:
-        return path.relative_to(folder).as_posix()
+        return printable(path.relative_to(folder).as_posix())
+
+    def ignore(path: Path, cause: str) -> None:
+        unread.append((name_of(path), cause))
 
     def skip(path: Path, cause: str) -> None:
+        ignore(path, cause)
         problems.append(f"{name_of(path)} was skipped: {cause}.")
 
-    papers = list(read_papers(folder, skip, progress, **request.cleaning))
-    if not papers and not problems:
-        raise BagError(f"The folder “{folder.name}” and its subfolders have no PDF or .txt files.")
+    papers = list(read_papers(folder, skip, progress, on_ignored=ignore, **request.cleaning))
+    name = printable(folder.name)
+    if not papers and all(cause == HIDDEN for _, cause in unread):
+        types = ", ".join(MOST_MEGABYTES)
+        raise BagError(f"The folder “{name}” and its subfolders have no documents ({types}).")
     files = [name_of(paper.path) for paper in papers]
     listed = {
         "Title": np.array([paper.title for paper in papers], object),
@@ -67,10 +89,24 @@ def import_papers(request: ImportPapersRequest, progress: Progress) -> ImportPap
     pieces = [(file, *piece) for file, p in zip(files, papers, strict=True) for piece in p.removed]
     names, pages, reasons, texts = np.array(pieces, object).reshape(-1, 4).T
     removed = {"Text": texts, "File": names, "Reason": reasons, "Page": pages.astype(int)}
-    corpus = _corpus(papers, listed, folder.name) if papers else None
+    corpus = _corpus(papers, listed, name) if papers else None
     table = make_table("Removed Text", removed) if papers else None
+    doubts = ["; ".join(paper.doubts) for paper in papers]
+    if any(doubts):
+        listed["Doubt"] = np.array(doubts, object)
+        pairs = zip(files, doubts, strict=True)
+        problems += [f"{file} was read, but {doubt}." for file, doubt in pairs if doubt]
+    # Failures first: the report has room for only some, and other types can be thousands.
+    unread.sort(key=lambda row: (row[1] == HIDDEN, row[1] == OTHER_TYPE, row[0].lower()))
+    unread_files, causes = np.array(unread, object).reshape(-1, 2).T
     return ImportPapersResult(
-        request, corpus, papers=listed, removed=removed, removed_table=table, problems=problems
+        request,
+        corpus,
+        papers=listed,
+        removed=removed,
+        removed_table=table,
+        unread={"File": unread_files, "Cause": causes},
+        problems=problems,
     )
 
 

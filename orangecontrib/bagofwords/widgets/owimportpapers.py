@@ -4,13 +4,14 @@ from functools import partial
 from pathlib import Path
 
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QFileDialog
+from AnyQt.QtWidgets import QFileDialog, QHeaderView
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Output
 from orangecontrib.text import Corpus
 
+from orangecontrib.bagofwords.files.folders import printable
 from orangecontrib.bagofwords.runners.import_papers import (
     ImportPapersRequest,
     ImportPapersResult,
@@ -32,10 +33,12 @@ CLEANING = {
 
 class OWImportPapers(MovablePath, BackgroundWidget):
     name = "Import Papers"
-    description = "Read a folder of PDF papers as clean text, with the subfolders as classes."
+    description = (
+        "Read a folder of PDFs and other documents as clean text, with subfolders as classes."
+    )
     icon = "icons/ImportPapers.svg"
     priority = 40
-    keywords = "import papers, pdf, folder, articles, documents"
+    keywords = "import papers, pdf, folder, articles, documents, word, docx, odt, html, markdown"
 
     class Outputs:
         corpus = Output("Corpus", Corpus, default=True)
@@ -68,9 +71,11 @@ class OWImportPapers(MovablePath, BackgroundWidget):
         add_box(self.controlArea, "Result", self.summary)
         self.controlArea.layout().addStretch()
         self.papers, self.removed = (TableView(TableModel(self), stretched=2) for _ in range(2))
-        self.mainArea.layout().addWidget(
-            Tabs({"Papers": self.papers, "Removed Text": self.removed})
+        self.unread = TableView(TableModel(self), stretched=0)
+        self.tabs = Tabs(
+            {"Papers": self.papers, "Removed Text": self.removed, "Not Read": self.unread}
         )
+        self.mainArea.layout().addWidget(self.tabs)
         self.set_folder(self.folder)
 
     def sizeHint(self) -> QSize:
@@ -82,7 +87,7 @@ class OWImportPapers(MovablePath, BackgroundWidget):
 
     def set_folder(self, folder: str) -> None:
         self.store_path(folder)
-        self.folder_name.setText(Path(folder).name or folder or "None chosen")
+        self.folder_name.setText(printable(Path(folder).name or folder) or "None chosen")
         self.ask()
 
     def on_reload_clicked(self) -> None:
@@ -109,11 +114,16 @@ class OWImportPapers(MovablePath, BackgroundWidget):
         self.Outputs.removed.send(result.removed_table)
         self.papers.fill(result.papers, {"Pages": ".0f"})
         self.removed.fill(result.removed, {"Page": "d"})
+        self.unread.fill(result.unread, {})
+        # The last column has sentences, which need the room that is left.
+        self.unread.horizontalHeader().setStretchLastSection(True)
+        if "Doubt" in result.papers:
+            self.papers.horizontalHeader().setSectionResizeMode(3, QHeaderView.Stretch)
         self.summary.setText("\n".join(f"{label}: {text}" for label, text in result.figures()))
         self.show_button()
 
     def clear_result(self) -> None:
-        for table in (self.papers, self.removed):
+        for table in (self.papers, self.removed, self.unread):
             table.fill({}, {})
         self.summary.setText(self.nothing_shown)
         self.show_button()
@@ -121,8 +131,12 @@ class OWImportPapers(MovablePath, BackgroundWidget):
     def report_result(self, result: ImportPapersResult) -> None:
         folder, cleaning = result.request.folder, result.request.cleaning
         options = [(CLEANING[name][0], "yes" if on else "no") for name, on in cleaning.items()]
-        self.report_texts([("Folder", folder.name), *options, *result.figures()], result.problems)
+        items = [("Folder", printable(folder.name)), *options, *result.figures()]
+        self.report_texts(items, result.problems)
         self.report_table("Papers", self.papers.model().report_rows(99), header_rows=1)
+        if n_unread := self.unread.model().rowCount():
+            heading = "Not read" if n_unread <= 99 else f"Not read (99 of {n_unread:,})"
+            self.report_table(heading, self.unread.model().report_rows(99), header_rows=1)
 
 
 if __name__ == "__main__":
