@@ -46,11 +46,9 @@ class FontCodes:
             if any(characters.font(p) == key[0] for p in beside) and len(self._marks) < len(_MARKS):
                 mark = self._marks.setdefault(key, chr(_MARKS[len(self._marks)]))
                 characters.replace(position, mark)
-            else:
-                characters.replace(position, " ")
 
     def resolved(self, lines: list[str]) -> list[str]:
-        """The lines with a ligature, a space or UNKNOWN for each mark."""
+        """The lines with a ligature, the code itself or UNKNOWN for each mark."""
         if not self._marks:
             return lines
         words = set(_WORD.findall(" ".join(set(" ".join(lines).lower().split()))))
@@ -85,7 +83,7 @@ def _meanings(codes: dict[str, set[Use]], is_word: Callable[[str], bool]) -> dic
         if spelling := proven[code]:
             meanings[code] = SIGNS[spelling]
         elif code not in TEX_CODES or not any(after or len(before) > 1 for before, after in uses):
-            meanings[code] = " "  # a quote, a dash or a bullet
+            meanings[code] = code  # a quote, a dash or a bullet
         elif is_tex and TEX_CODES[code] in possible[code]:
             meanings[code] = SIGNS[TEX_CODES[code]]
         else:

@@ -15,8 +15,11 @@ _LIGATURES |= {"\ufb05": "st", "\ufb06": "st", **TEX_CODES}
 _UNUSUAL = regex.compile("[\0-\x08\x0b-\x1f\ufb00-\ufb06]")
 
 
-def restore_ligatures(text: str) -> str:
-    """A control character is a ligature if it stands in a word; else a dash, quote or symbol."""
+def restore_ligatures(text: str, *, guess: bool = True) -> str:
+    """A control character is a ligature if it stands in a word; else a dash, quote or symbol.
+
+    The lines of a PDF need no guess: `read_pdf` has found their ligatures font by font.
+    """
 
     def restored(found: regex.Match[str]) -> str:
         before, after = (
@@ -26,6 +29,6 @@ def restore_ligatures(text: str) -> str:
         # One letter before it may be a variable in a formula, but not in "off" or "effi-".
         is_short = before[-1:].isalpha() and (after == "-" or before.strip() + found[0] == "o\x1b")
         is_in_word = after.islower() or (before.isalpha() and len(before) == 2) or is_short
-        return _LIGATURES.get(found[0], " ") if is_in_word or found[0] > " " else " "
+        return _LIGATURES.get(found[0], " ") if (guess and is_in_word) or found[0] > " " else " "
 
     return _UNUSUAL.sub(restored, text)

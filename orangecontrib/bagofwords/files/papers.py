@@ -200,13 +200,13 @@ def _read(path: Path, folder: Path, cleaning: Cleaning, progress: Progress) -> P
 
 
 def _pdf_content(path: Path, cleaning: Cleaning, progress: Progress) -> _Content:
-    stated_title, pages = read_pdf(path, progress)
+    stated_title, pages = read_pdf(path, progress, find_ligatures=cleaning.mend_words)
     lines = [line for page in pages for line in page.lines]
     # Before mending, which turns the codes of unknown letters into spaces.
     doubts = [why_garbled("\n".join(line.text for line in lines))]
     if cleaning.mend_words:
         for line in lines:
-            line.text = restore_ligatures(line.text)
+            line.text = restore_ligatures(line.text, guess=False)
 
     margins = list(margin_lines(pages)) if lines and cleaning.drop_margins else []
     removed = [Removed(line.page, reason, line.text) for line, reason in margins]

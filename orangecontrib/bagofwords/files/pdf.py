@@ -52,8 +52,11 @@ class Page:
     height: float = 0
 
 
-def read_pdf(path: Path, progress: Progress) -> tuple[str, list[Page]]:
-    """The title that the file states, and its pages."""
+def read_pdf(path: Path, progress: Progress, *, find_ligatures: bool = True) -> tuple[str, list[Page]]:
+    """The title that the file states, and its pages.
+
+    With `find_ligatures`, the fonts' own codes for ligatures become Unicode's.
+    """
     try:
         with _PDFIUM, path.open("rb") as stream, closing(pdfium.PdfDocument(stream)) as document:
             if len(document) > MOST_PAGES:
@@ -62,7 +65,7 @@ def read_pdf(path: Path, progress: Progress) -> tuple[str, list[Page]]:
             for number in range(len(document)):
                 progress(number / len(document))
                 with closing(document[number]) as page:
-                    pages.append(_read_page(page, number + 1, codes))
+                    pages.append(_read_page(page, number + 1, codes if find_ligatures else None))
             title = _stated_title(document)
     except pdfium.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
@@ -70,7 +73,7 @@ def read_pdf(path: Path, progress: Progress) -> tuple[str, list[Page]]:
         raise BagError(cause) from error
     lines = [line for page in pages for line in page.lines]
     for line, text in zip(lines, codes.resolved([line.text for line in lines]), strict=True):
-        line.text = text.strip(" ")
+        line.text = text
     return title, _upright(pages)
 
 
@@ -82,13 +85,14 @@ def _stated_title(document: pdfium.PdfDocument) -> str:
     return buffer.raw[:-2].decode("utf-16-le", "ignore")
 
 
-def _read_page(page: pdfium.PdfPage, number: int, codes: FontCodes) -> Page:
+def _read_page(page: pdfium.PdfPage, number: int, codes: FontCodes | None) -> Page:
     left, bottom, right, top = page.get_bbox()
     characters = Characters(page)
     text = characters.text
     attach_accents(characters)
     detach_superscripts(characters)
-    codes.mark(characters)
+    if codes:
+        codes.mark(characters)
 
     def line_at(position: int) -> Line:
         (x, y), box = characters.origin(position), characters.box(position)
