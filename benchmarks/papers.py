@@ -88,7 +88,7 @@ def main(folder: Path) -> None:
         shares.append((strict, lenient))
         if strict < GOAL:
             lost = " ".join(word for word, _ in (leniently or strictly).most_common(6))
-            message = "; ".join(messages[path]) or "NO MESSAGE"
+            message = "; ".join(paper.doubts if paper else messages[path]) or "NO MESSAGE"
             print(f"{strict:6.1%} {lenient:6.1%}  {path.relative_to(folder)}: {message} [{lost}]")
     for name, of_files in zip(("strict", "lenient"), zip(*shares, strict=True), strict=False):
         n_good = sum(share >= GOAL for share in of_files)

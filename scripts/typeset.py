@@ -14,6 +14,12 @@ _FONT = (
     b"<</Type/Font/Subtype/Type1/BaseFont/Times-Roman/ToUnicode 4 0 R/Encoding"
     b"<</BaseEncoding/WinAnsiEncoding/Differences[27/f/fi/fl/fi/fl]>>>>"
 )
+#: Two more fonts, in which any control code is a glyph.
+_OTHER_FONTS = b"".join(
+    b"/%s<</Type/Font/Subtype/Type1/BaseFont/%s/ToUnicode 4 0 R/Encoding"
+    b"<</BaseEncoding/WinAnsiEncoding/Differences[1%s]>>>>" % (name, name, b"/fi" * 31)
+    for name in (b"Helvetica", b"Courier")
+)
 _CODES_AS_THEY_ARE = (
     b"/CIDInit/ProcSet findresource begin 12 dict begin begincmap 1 begincodespacerange <00><FF> "
     b"endcodespacerange 1 beginbfrange <1B><1F><001B> endbfrange endcmap end end"
@@ -28,6 +34,8 @@ class Text:
     y: float = 60
     size: float = 9
     sideways: bool = False
+    #: "F" is Times; the others are "Helvetica" and "Courier", whose letters are 0.6 em wide.
+    font: str = "F"
 
 
 def write_pdf(path: Path, pages: Sequence[Sequence[Text]], title: str = "") -> None:
@@ -36,6 +44,11 @@ def write_pdf(path: Path, pages: Sequence[Sequence[Text]], title: str = "") -> N
 
     def string(text: str) -> bytes:
         return b"<%s>" % text.encode("cp1252").hex().encode()
+
+    def shown(text: Text) -> bytes:
+        turn = b"0 1 -1 0" if text.sideways else b"1 0 0 1"
+        font = b"/%s %g Tf" % (text.font.encode(), text.size)
+        return b"BT %s %s %g %g Tm %s Tj ET" % (font, turn, text.x, HEIGHT - text.y, string(text.text))
 
     kids = b" ".join(b"%d 0 R" % (6 + 2 * number) for number in range(len(pages)))
     objects = [
@@ -46,16 +59,12 @@ def write_pdf(path: Path, pages: Sequence[Sequence[Text]], title: str = "") -> N
         b"<</Title%s>>" % string(title),
     ]
     for page in pages:
+        fonts = _OTHER_FONTS if any(text.font != "F" for text in page) else b""
         objects.append(
-            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 %d %d]/Resources<</Font<</F 3 0 R>>>>"
-            b"/Contents %d 0 R>>" % (WIDTH, HEIGHT, len(objects) + 2)
+            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 %d %d]/Resources<</Font<</F 3 0 R%s>>>>"
+            b"/Contents %d 0 R>>" % (WIDTH, HEIGHT, fonts, len(objects) + 2)
         )
-        shown = (
-            b"BT /F %g Tf %s %g %g Tm %s Tj ET"
-            % (t.size, b"0 1 -1 0" if t.sideways else b"1 0 0 1", t.x, HEIGHT - t.y, string(t.text))
-            for t in page
-        )
-        objects.append(stream(b"\n".join(shown)))
+        objects.append(stream(b"\n".join(map(shown, page))))
     content, index = b"%PDF-1.4\n", b"0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         index += b"%010d 00000 n \n" % len(content)
