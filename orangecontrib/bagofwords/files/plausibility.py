@@ -28,17 +28,15 @@ _LATER_BYTE = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—
 _UTF8_AS_WESTERN = regex.compile(
     rf"[ÂÃ][\x80-\xbf]|â€|[à-í]{_LATER_BYTE}{{2}}(?=[à-í]{_LATER_BYTE})|(?:[Ä-Û]{_LATER_BYTE}){{2}}"
 )
-_VOWEL = "[aeiouyAEIOUY]"
-#: Signs that a word is none, each rare in any language.
+#: Signs that a word is none: a mark without its letter, symbols or another script inside it.
 _ODD = regex.compile(
-    rf"^\p{{M}}"
-    rf"|^\W*+(?:(?!{_VOWEL})[A-Za-z]){{4,}}+\W*$"
-    r"|[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{6}"
-    r"|[qQ](?![uU'’])[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]"
-    r"|\p{L}[!#$%&*+;<=>?@\[\]^`|~]\p{L}"
-    r"|(?:[!#$%&*+<>?@^`|~][^\p{L}]*?){3}(?<!(.)\1)"
+    r"^\p{M}|\p{L}[!#$%&*+;<=>?@\[\]^`|~]\p{L}"
+    r"|([!#$%&*+<>?@^`|~])\P{L}*?(?!\1)[!#$%&*+<>?@^`|~'()]"
     r"|\p{Latin}[\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Devanagari}]+\p{Latin}"
 )
+_PAIR = regex.compile("[a-z]{2}")
+#: Languages have up to 0.3 of unusual pairs of letters; shifted or shuffled alphabets about 0.5.
+_LEAST_PAIRS, _MOST_UNUSUAL_PAIRS = 150, 0.38
 _HAN = regex.compile(r"\p{Han}")
 #: Scripts that put spaces between short words.
 _RUN_TOGETHER = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{35,}")
@@ -80,17 +78,33 @@ def _cause(passage: str) -> tuple[str, str] | None:
     if len(tokens) < _LEAST_WORDS:
         return None
     backwards = _function_share([word[::-1] for word in words])
-    if backwards > max(2 * _FUNCTION_WORDS, 3 * forwards) and len(words) >= _LEAST_WORDS:
+    if backwards > max(2 * _FUNCTION_WORDS, 2 * forwards) and len(words) >= _LEAST_WORDS:
         return "its words are written backwards", max(words, key=len)
     if forwards >= _FUNCTION_WORDS:
         return None
     single = [token for token in tokens if len(token) == 1 and token.lower() != token.upper()]
     if len(single) > 0.75 * len(tokens):
         return "its words fall apart into letters", " ".join(tokens[1:11])
-    odd = [token for token in tokens if _ODD.search(token)]
-    if len(odd) > 0.25 * len(tokens):
-        return "these are no words of any language; its fonts may be wrongly encoded", " ".join(odd)
+    odd = list(filter(_ODD.search, tokens))
+    if len(odd) > 0.25 * len(tokens) or _has_unusual_pairs(words):
+        cause = "these are no words of any language; its encoding may be wrong"
+        return cause, " ".join(tokens[1:11])
     return None
+
+
+def _has_unusual_pairs(words: list[str]) -> bool:
+    # Each word once, so that a listing's few commands do not decide.
+    pairs = _PAIR.findall(" ".join({word.lower() for word in words}), overlapped=True)
+    unusual = sum(pair not in _usual_pairs() for pair in pairs)
+    return len(pairs) >= _LEAST_PAIRS and unusual > _MOST_UNUSUAL_PAIRS * len(pairs)
+
+
+@cache
+def _usual_pairs() -> set[str]:
+    """The pairs of letters that several function words have, in whichever language."""
+    words = (word for code in STOP_LISTS for word in listed_words(code) if word.isascii())
+    counts = Counter(_PAIR.findall(" ".join(words), overlapped=True))
+    return {pair for pair, count in counts.items() if count >= 4}
 
 
 def _wrong_encoding(passage: str, tokens: list[str], words: list[str]) -> tuple[str, str] | None:

@@ -19,6 +19,11 @@ _IMPRINT = regex.compile(
     rf"|{_YEAR}[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]{_YEAR}|{_YEAR} ?年 ?\d|^{_YEAR}$"
     r"|\w@\w|^(?:version|v\.?) ?\d|^(?:by|von|par) (?-i:\p{Lu})"
 )
+#: What is largest on a first page that has no title.
+_HEADING = regex.compile(
+    r"(?i)[\d. ]*(?:(?:table of )?contents|abstract|introduction|[íi]ndice|inhalt(?:sverzeichnis)?"
+    r"|table des matières|sommaire|obsah|содержание)"
+)
 _NAME = r"\p{Lu}[\p{Ll}'’-]+(?: \p{Lu}\.)* \p{Lu}[\p{L}'’-]+[\d*∗†‡]*"
 _NAMES = regex.compile(rf"{_NAME}(?:(?:,|,? and|,? &)? {_NAME})*")
 #: An initial, or the mark of an affiliation.
@@ -32,8 +37,9 @@ def title_of(stated: str, lines: list[Line]) -> str:
     is_shown = len(letters) > 6 and letters in _letters("".join(line.text for line in first))
     if is_shown and _is_wording(title := " ".join(stated.split())):
         return title
-    title = " ".join(join_broken_words("\n".join(_largest_lines(first))).split())
-    return title if _is_wording(title) and not why_garbled(title) else ""
+    title = " ".join(join_broken_words("\n".join(_largest_lines(first, lines))).split())
+    is_title = _is_wording(title) and not (_HEADING.fullmatch(title) or why_garbled(title))
+    return title if is_title else ""
 
 
 def _letters(text: str) -> str:
@@ -52,7 +58,7 @@ def _is_wording(title: str) -> bool:
     return 0 < len(title) <= _MOST_CHARACTERS and not (_is_formula(title) or _SPACED.search(title))
 
 
-def _largest_lines(page: list[Line]) -> list[str]:
+def _largest_lines(page: list[Line], paper: list[Line]) -> list[str]:
     wordy = [
         position
         for position, line in enumerate(page)
@@ -62,7 +68,9 @@ def _largest_lines(page: list[Line]) -> list[str]:
         return []
     start = max(wordy, key=lambda position: round(page[position].size))
     size = page[start].size
-    if size < 1.1 * statistics.median(page[position].size for position in wordy):
+    # A title page may have no body text to compare with.
+    samples = [page[position] for position in wordy], paper[:200]
+    if size < 1.1 * min(statistics.median(line.size for line in some) for some in samples):
         return []
 
     def goes_on(upper: Line, lower: Line) -> bool:
@@ -75,15 +83,27 @@ def _largest_lines(page: list[Line]) -> list[str]:
         start -= 1
     while end < len(page) and goes_on(page[end - 1], page[end]):
         end += 1
-    texts = [line.text for line in page[start:end]]
+    return _before_the_byline(page[start:end])
+
+
+def _before_the_byline(lines: list[Line]) -> list[str]:
+    texts = [line.text for line in lines]
     for position, text in enumerate(texts[1:], 1):
-        is_smaller = page[start + position].size < 0.95 * page[start].size
-        is_dated = any(map(_IMPRINT.search, texts[position + 1 : position + 2]))
-        # Names alone prove nothing: "Hidden Markov Models" could be one.
+        # Capitals alone prove nothing: "Markov Chains" could be a name.
         is_author = _NAMES.fullmatch(text) and (
-            is_smaller or is_dated or _SURELY_A_NAME.search(text)
+            lines[position].size < 0.95 * lines[0].size
+            or _SURELY_A_NAME.search(text)
+            or any(map(_IMPRINT.search, texts[position + 1 : position + 2]))
+            or _ends_a_sentence_case_title(texts[position - 1])
         )
         if is_author or _IMPRINT.search(text):
             del texts[position:]
             break
     return texts if len(texts) <= _MOST_LINES else []
+
+
+def _ends_a_sentence_case_title(line: str) -> bool:
+    """Function words are short, and a title that stops at one goes on."""
+    words = line.split() or [""]
+    is_complete = len(words[-1]) > 4 and words[-1][-1].isalpha()
+    return is_complete and any(word.islower() and len(word) > 5 for word in words)
