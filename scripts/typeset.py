@@ -22,7 +22,7 @@ _OTHER_FONTS = b"".join(
 )
 _CODES_AS_THEY_ARE = (
     b"/CIDInit/ProcSet findresource begin 12 dict begin begincmap 1 begincodespacerange <00><FF> "
-    b"endcodespacerange 1 beginbfrange <1B><1F><001B> endbfrange endcmap end end"
+    b"endcodespacerange 1 beginbfrange <%02X><1F><%04X> endbfrange endcmap end end"
 )
 
 
@@ -48,18 +48,24 @@ def write_pdf(path: Path, pages: Sequence[Sequence[Text]], title: str = "") -> N
     def shown(text: Text) -> bytes:
         turn = b"0 1 -1 0" if text.sideways else b"1 0 0 1"
         font = b"/%s %g Tf" % (text.font.encode(), text.size)
-        return b"BT %s %s %g %g Tm %s Tj ET" % (font, turn, text.x, HEIGHT - text.y, string(text.text))
+        return b"BT %s %s %g %g Tm %s Tj ET" % (
+            font,
+            turn,
+            text.x,
+            HEIGHT - text.y,
+            string(text.text),
+        )
 
+    fonts = _OTHER_FONTS if any(text.font != "F" for page in pages for text in page) else b""
     kids = b" ".join(b"%d 0 R" % (6 + 2 * number) for number in range(len(pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
         b"<</Type/Pages/Count %d/Kids[%s]>>" % (len(pages), kids),
         _FONT,
-        stream(_CODES_AS_THEY_ARE),
+        stream(_CODES_AS_THEY_ARE % ((1, 1) if fonts else (27, 27))),
         b"<</Title%s>>" % string(title),
     ]
     for page in pages:
-        fonts = _OTHER_FONTS if any(text.font != "F" for text in page) else b""
         objects.append(
             b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 %d %d]/Resources<</Font<</F 3 0 R%s>>>>"
             b"/Contents %d 0 R>>" % (WIDTH, HEIGHT, fonts, len(objects) + 2)

@@ -18,7 +18,12 @@ from scripts.typeset import Text, body, write_pdf
 CASES = Path(__file__).parents[1] / "cases" / "papers"
 WORDS = json.loads((CASES / "expected.json").read_text("utf-8"))["files"]
 PRINTED = json.loads((CASES / "browser.json").read_text("utf-8"))["texts"]
-MANUSCRIPT = ["We measured the temper-", "ature of 3 ponds", "and counted frogs", "on the bank"]
+MANUSCRIPT = [
+    "In the spring of that year we measured the temper-",
+    "ature of 3 ponds at dawn, at noon and at dusk, and",
+    "we counted all the frogs and toads that were sitting",
+    "on the bank or in the shallow water near the reeds.",
+]
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +90,9 @@ def test_an_accent_joins_only_a_letter_that_it_stands_on(read, drawn, expected):
         ("BRCA", "1", 0, "BRCA1"),
     ],
 )
-def test_citations_leave_their_word_but_powers_and_subscripts_stay(read, word, number, rise, expected):
+def test_citations_leave_their_word_but_powers_and_subscripts_stay(
+    read, word, number, rise, expected
+):
     drawn = [typed(f"of {word}"), typed(number, 3 + len(word), rise, size=7)]
     assert " ".join(read(drawn).text.split()) == f"of {expected}"
 
@@ -95,7 +102,7 @@ def test_the_mark_of_an_affiliation_leaves_its_word(read):
     assert read(drawn).text.split() == ["1", "Department", "of", "Owls"]
 
 
-@pytest.mark.parametrize("x", [15, 270], ids=["left", "right"])
+@pytest.mark.parametrize("x", [15, 250], ids=["left", "right"])
 @pytest.mark.parametrize("is_block", [False, True], ids=["with each line", "as a block"])
 @pytest.mark.parametrize("step", [1, 5])
 def test_line_numbers_are_listed_as_removed(read, x, is_block, step):
@@ -103,10 +110,24 @@ def test_line_numbers_are_listed_as_removed(read, x, is_block, step):
     numbers = [Text(str(n), x, line.y, 7) for n, line in enumerate(lines, 1) if n % step == 0]
     drawn = numbers + lines if is_block else sorted(numbers + lines, key=lambda t: (t.y, t.x))
     paper = read(drawn)
-    sentence = "We measured the temperature of 3 ponds and counted frogs on the bank"
+    sentence = " ".join(MANUSCRIPT).replace("temper- ature", "temperature")
     assert paper.text.split() == sentence.split() * 4
     assert paper.removed == ((1, "line numbers", " ".join(number.text for number in numbers)),)
     assert read(drawn, drop_margins=False).text == f"{paper.text}\n{paper.removed[0].text}"
+
+
+def test_a_second_column_loses_its_line_numbers_too(read):
+    drawn = []
+    for n in range(1, 21):
+        x, y = (15, 60 + 13 * n) if n <= 10 else (155, 13 * n - 70)
+        drawn += [Text(str(n), x, y, 6), Text("owls hunt for mice at night", x + 18, y)]
+    assert read(drawn).text.split() == "owls hunt for mice at night".split() * 20
+
+
+def test_the_page_numbers_of_a_table_of_contents_stay(read):
+    titles = body(MANUSCRIPT[1:] * 3)
+    numbers = [Text(n, 250, line.y) for n, line in zip("112344569", titles, strict=True)]
+    assert not read(sorted(titles + numbers, key=lambda t: (t.y, t.x))).removed
 
 
 def test_the_numbers_of_a_list_or_a_table_stay(read):

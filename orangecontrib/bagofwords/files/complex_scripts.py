@@ -22,6 +22,7 @@ _FORWARD = re.compile("L(?:[^R]*[LD])?|D(?:S?D)*")
 _KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "S"}
 #: Lam with alef, and "Allah". PDFium spells these out correctly if they have a code of their own.
 _SPELLED_OUT = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
+_REVERSED = re.compile("[\u0622\u0623\u0625\u0627\u0647](?=\u0644)")
 #: In ems: a narrower gap is not a space, and a smaller step up or down is not a new line.
 _SPACE, _SAME_LINE = 0.17, 0.7
 
@@ -35,6 +36,10 @@ class _Cluster:
     right: float
     y: float
     em: float
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
 
     @property
     def is_mark(self) -> bool:
@@ -53,6 +58,12 @@ class ComplexScript:
         #: PDFium skips a space, or Persian's half space, that is drawn by itself.
         self._blanks: list[tuple[float, float, str]] = []
         self._read_objects()
+        #: The fonts whose ligatures arrive backwards, as those two show.
+        self._reversed = {
+            characters.font(found.start())
+            for found in _REVERSED.finditer(characters.text)
+            if characters.box(found.start()) == characters.box(found.end())
+        }
         kinds = [_kind(character) for character in characters.text]
         self._is_page_backward = kinds.count("R") > kinds.count("L")
 
@@ -107,9 +118,18 @@ class ComplexScript:
             elif not (text := self._letters(positions)):
                 continue
             clusters.append(_Cluster(text, left, right, y, characters.em(first)))
+            if not self._stated and characters.text[first - 1] == " ":
+                self._keep_space(clusters[-2:])
             if clusters[-1].is_mark:
                 clusters[-1].left, clusters[-1].right = characters.ink(first)[:2]
         return clusters
+
+    def _keep_space(self, pair: list[_Cluster]) -> None:
+        """Without clusters PDFium judges gaps better, since it knows the widths of the glyphs."""
+        if len(pair) == 2 and not any(cluster.is_mark for cluster in pair):
+            left, right = sorted(pair, key=lambda cluster: cluster.left)
+            if right.left - left.right < left.em:
+                self._blanks.append(((left.middle + right.middle) / 2, left.y, " "))
 
     def _is_stray(self, position: int) -> bool:
         """Whether it is a space that PDFium has given the place of another glyph."""
@@ -126,6 +146,8 @@ class ComplexScript:
         text = "".join(characters.corrected(position, position + 1) for position in positions)
         if len(text) < 2 or set(map(_kind, text)) != {"R"} or _SPELLED_OUT.fullmatch(text):
             return text
+        if characters.font(first) not in self._reversed:
+            return text
         has_neighbour = first > 0 and _kind(characters.text[first - 1]) == "R"
         is_as_drawn = (
             has_neighbour and characters.origin(first - 1)[0] < characters.origin(first)[0]
@@ -136,15 +158,15 @@ class ComplexScript:
         kinds = [_kind(cluster.text) for cluster in line]
         n_backward, n_forward = kinds.count("R"), kinds.count("L")
         if n_backward:
-            line = sorted(_with_marks(line), key=lambda cluster: cluster.left + cluster.right)
+            line = sorted(_with_marks(line), key=lambda cluster: cluster.middle)
         y, em = line[0].y, max(cluster.em for cluster in line)
         blanks = [
             (x, text) for x, height, text in self._blanks if abs(height - y) < _SAME_LINE * em
         ]
         parts, reached = [line[0].text], line[0].right
         for before, cluster in pairwise(line):
-            start, end = (before.left + before.right) / 2, (cluster.left + cluster.right) / 2
-            is_wide = cluster.left - reached > _SPACE * em * (2 if blanks else 1)
+            start, end = before.middle, cluster.middle
+            is_wide = cluster.left - reached > _SPACE * em * (2 if blanks and self._stated else 1)
             is_turn = _kind(before.text) + _kind(cluster.text) in ("LR", "RL")
             if not cluster.is_mark:
                 drawn = [text for x, text in blanks if start < x < end]
@@ -192,7 +214,7 @@ def _with_marks(line: list[_Cluster]) -> list[_Cluster]:
     marks = [cluster for cluster in line if cluster.is_mark]
     rest = [cluster for cluster in line if not cluster.is_mark]
     for mark in marks:
-        x = (mark.left + mark.right) / 2
+        x = mark.middle
         min(letters, key=lambda letter: max(letter.left - x, x - letter.right)).text += mark.text
     return rest
 

@@ -6,7 +6,6 @@ in the next. So each code of each font is judged by the words in which the docum
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
 
 import regex
 
@@ -51,32 +50,30 @@ class FontCodes:
         """The lines with a ligature, the code itself or UNKNOWN for each mark."""
         if not self._marks:
             return lines
-        words = set(_WORD.findall(" ".join(set(" ".join(lines).lower().split()))))
+        tokens = set("\n".join(lines).replace("-\n", "").lower().split())
+        words = set(_WORD.findall(" ".join(tokens)))
         uses: dict[str, set[Use]] = defaultdict(set)
         for word in filter(_MARK.search, words):
             parts = _MARK.split(word)
             for mark, before, after in zip(_MARK.findall(word), parts, parts[1:], strict=False):
                 uses[mark].add((before, after))
 
-        def is_word(word: str) -> bool:
-            return word in words or english_position(word) is not None
-
         fonts: dict[bytes, dict[str, set[Use]]] = defaultdict(dict)
         for (font, code), mark in self._marks.items():
             fonts[font][code] = uses[mark]
-        meanings = {font: _meanings(codes, is_word) for font, codes in fonts.items()}
+        meanings = {font: _meanings(codes, words) for font, codes in fonts.items()}
         table = {mark: meanings[font][code] for (font, code), mark in self._marks.items()}
         return [_MARK.sub(lambda found: table[found[0]], line) for line in lines]
 
 
-def _meanings(codes: dict[str, set[Use]], is_word: Callable[[str], bool]) -> dict[str, str]:
+def _meanings(codes: dict[str, set[Use]], words: set[str]) -> dict[str, str]:
     """For one font. TeX's table fills in for the words, unless they show that it is another's."""
-    proven = {code: _proven(uses, is_word, TEX_CODES.get(code)) for code, uses in codes.items()}
+    proven = {code: _proven(uses, words, TEX_CODES.get(code)) for code, uses in codes.items()}
     possible = {code: _possible(uses) for code, uses in codes.items()}
     is_tex = all(
         TEX_CODES[code] in ([proven[code]] if proven[code] else possible[code])
-        for code in codes
-        if code in TEX_CODES and (proven[code] or possible[code])
+        for code, uses in codes.items()
+        if code in TEX_CODES and any(len(before + after) > 2 for before, after in uses)
     )
     meanings = {}
     for code, uses in codes.items():
@@ -91,15 +88,15 @@ def _meanings(codes: dict[str, set[Use]], is_word: Callable[[str], bool]) -> dic
     return meanings
 
 
-def _proven(uses: set[Use], is_word: Callable[[str], bool], usual: str | None) -> str | None:
+def _proven(uses: set[Use], words: set[str], usual: str | None) -> str | None:
     """The ligature that makes known words of most uses, if there is one."""
     votes = Counter(
         spelling
         for before, after in uses
-        # An opening quote before "at" is not the start of "flat".
-        if usual or not all(is_word(part) for part in (before, after) if part)
+        # An opening quote before "our" is not the start of "flour".
+        if usual or not {before, after} - {""} <= words
         for spelling in SIGNS
-        if is_word(before + spelling + after)
+        if (word := before + spelling + after) in words or english_position(word) is not None
     )
     best = max(votes.values(), default=0)
     winners = [spelling for spelling, n in votes.items() if n == best]

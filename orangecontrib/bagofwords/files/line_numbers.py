@@ -7,7 +7,7 @@ from itertools import pairwise
 from orangecontrib.bagofwords.files.characters import Characters, Span
 
 _FIRST = re.compile("([0-9]{1,5})(?: |$)")
-_LAST = re.compile("(?<![^ ])([0-9]{1,5}) *$")
+_LAST = re.compile("(?<![^ \n\ufffe])([0-9]{1,5}) *$")
 #: Every line has its number, or every fifth, and so on.
 _STEPS = (1, 2, 5, 10)
 _FEWEST = 3
@@ -25,21 +25,26 @@ def line_numbers(characters: Characters, lines: list[Span]) -> list[Span]:
     found: set[Span] = set()
     for matches, is_left in ((firsts, True), (lasts, False)):
         numbers = [match.span(1) for match in matches if match]
-        if _count_lines(text, numbers, len(lines)):
+        # Lines of text start and end with numbers too, until their place has ruled those out.
+        if _count_lines(text, numbers, len(lines), share=0.5):
             outside = _in_margin(characters, numbers, lines, is_left)
-            if _count_lines(text, outside, len(lines)):
+            if _count_lines(text, outside, len(lines), share=0.8):
                 found.update(outside)
+                # A second column has its numbers in the gutter.
+                others = [span for span in numbers if span not in found]
+                if _count_lines(text, others, len(lines), share=0.9):
+                    found.update(others)
     return sorted(found)
 
 
-def _count_lines(text: str, numbers: list[Span], n_lines: int) -> bool:
-    """Whether the numbers go up evenly, and are enough for the page."""
+def _count_lines(text: str, numbers: list[Span], n_lines: int, share: float) -> bool:
+    """Whether this share of them go up evenly, as those of a table of contents do not."""
     if len(numbers) < _FEWEST:
         return False
     values = sorted({int(text[start:end]) for start, end in numbers})
     steps = Counter(b - a for a, b in pairwise(values) if a % (b - a) == 0)
     return any(
-        steps[step] + 1 >= max(_FEWEST, len(numbers) / 2)
+        steps[step] + 1 >= max(_FEWEST, share * len(numbers))
         and _COUNTED_SHARE * n_lines <= (steps[step] + 1) * step <= 2 * n_lines
         for step in _STEPS
     )

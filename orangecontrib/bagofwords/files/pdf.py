@@ -52,7 +52,9 @@ class Page:
     height: float = 0
 
 
-def read_pdf(path: Path, progress: Progress, *, find_ligatures: bool = True) -> tuple[str, list[Page]]:
+def read_pdf(
+    path: Path, progress: Progress, *, find_ligatures: bool = True
+) -> tuple[str, list[Page]]:
     """The title that the file states, and its pages.
 
     With `find_ligatures`, the fonts' own codes for ligatures become Unicode's.
