@@ -2,6 +2,7 @@ import ast
 import pickle
 import re
 import shutil
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import Mock, patch
@@ -101,6 +102,30 @@ class TestOWImportPapers(base.BackgroundWidgetTest):
         assert "13 papers, 36 pages" in self.report() and "&amp;lt;loose" in self.report()
         self.widget.controls.drop_margins.click()
         assert "Downloaded for personal use" in self.output().documents[1]
+
+    def test_files_that_are_doubtful_or_not_read_are_counted_and_listed(self):
+        for name in ("&lt;a.doc", "b.doc", ".hidden", *(f"{n}.pdf" for n in range(12))):
+            (self.folder / name).write_text("no paper")
+        (self.folder / "odd.txt").write_text("Ðóêîâîäñòâî", encoding="utf-8")
+        self.widget.set_folder(str(self.folder))
+        assert len(self.output()) == 13
+        assert "Doubt" not in self.output().domain
+        assert "Doubtful: 1 paper\nNot read: 15 files" in self.widget.summary.text()
+        assert self.widget.unread.model().rowCount() == 15
+        warning = self.widget.Warning.result.formatted
+        assert "name 3 more" in warning and "2 files of other types (.doc)" in warning
+        assert "&amp;lt;a.doc" in self.report() and "odd.txt was read, but" in self.report()
+
+    @pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names")
+    def test_names_that_are_not_unicode_survive_to_an_export(self):
+        folder = self.folder / "top\udce9"
+        (folder / "\udce9t\udce9").mkdir(parents=True)
+        (folder / "\udce9t\udce9" / "caf\udce9.txt").write_text("A note.")
+        self.widget.set_folder(str(folder))
+        for name in ("saved.csv", "saved.xlsx"):
+            self.output().save(str(self.folder / name))
+        saved = (self.folder / "saved.csv").read_text()
+        assert "%E9t%E9/caf%E9.txt" in saved and "top%E9" in self.report()
 
     def test_a_folder_that_is_missing_or_has_no_papers(self):
         (self.folder / "none").mkdir()

@@ -57,8 +57,8 @@ _EMAIL = r"(?<![\p{Latin}0-9._%+-])[\p{Latin}0-9._%+-]++@[\p{Latin}0-9-]++(?:\.[
 _ADDRESS = regex.compile(rf"{_URL_START}[!-~]*|{_EMAIL}")
 #: Only up to a mark that has nothing but a word after it: "a.org/b,which", but not "?c=1,2".
 _EXACT_ADDRESS = regex.compile(
-    rf"""{_URL_START}(?:(?!(?:[,;!)\]>"]|(?<=\.[a-z]+)[:?(])\p{{L}}[\p{{L}}'-]*+"""
-    rf"(?![\w/=%&#]|\.\w))[!-~])*+|{_EMAIL}"
+    rf"""{_URL_START}(?:(?!(?:[,;!)\]>"]|[:?(](?<=\.[a-z]+.))\p{{L}}[\p{{L}}'-]*+"""
+    rf"(?![\w/=%&#]|\.\w|[\w,;]{{,80}}[/=&]))[!-~])*+|{_EMAIL}"
 )
 
 

@@ -53,7 +53,8 @@ _INSIDE = (
 )
 # So does a mark with nothing but a word after it: "a.org/b,which" and "a.org.The", not "?c=1,2".
 _NEXT_WORD = (
-    r"(?:[,;!]\p{L}[\p{L}'’-]*+|\.\p{Lu}\p{Ll}++|(?<=\.\p{L}+)[:?]\p{L}++)(?![\w/=%&#]|\.\w)"
+    r"(?:[,;!]\p{L}[\p{L}'’-]*+|\.\p{Lu}\p{Ll}++|[:?](?<=\.\p{L}+.)\p{L}++)"
+    r"(?![\w/=%&#]|\.\w|[\w,;]{,80}[/=&])"
 )
 # Brackets belong to it only in pairs, and not with a citation or one word after its last letter.
 _PAIR = rf"\((?!(?<=[\p{{L}}/].)\p{{Ll}}+\)(?!\w)){_INSIDE}*+\)|\[\]"

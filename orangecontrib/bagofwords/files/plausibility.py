@@ -31,7 +31,7 @@ _UTF8_AS_WESTERN = regex.compile(
 #: Signs that a word is none: a mark without its letter, symbols or another script inside it.
 _ODD = regex.compile(
     r"^\p{M}|\p{L}[!#$%&*+;<=>?@\[\]^`|~]\p{L}"
-    r"|([!#$%&*+<>?@^`|~])\P{L}*?(?!\1)[!#$%&*+<>?@^`|~'()]"
+    r"|([!#$&<>?@^`|~])\P{L}*?(?!\1)[!#$%&*+<>?@^`|~'()]"
     r"|\p{Latin}[\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Devanagari}]+\p{Latin}"
 )
 _PAIR = regex.compile("[a-z]{2}")
