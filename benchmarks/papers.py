@@ -47,7 +47,10 @@ def _bare(word: str) -> str:
 
 def _recut(missing: Counter[str], ours: list[str], theirs: list[str]) -> Counter[str]:
     """The missing words that are two neighbours of ours, or, with up to three of their own
-    neighbours, a word that only we have. In the second case, accents and ligatures are not compared."""
+    neighbours, a word that only we have.
+
+    In the second case, accents and ligatures are not compared.
+    """
     found = missing & Counter(a + b for a, b in pairwise(ours))
     spare = Counter(map(_bare, (Counter(ours) - Counter(theirs)).elements()))
     start = 0

@@ -121,7 +121,7 @@ def test_a_second_column_loses_its_line_numbers_too(read):
     for n in range(1, 21):
         x, y = (15, 60 + 13 * n) if n <= 10 else (155, 13 * n - 70)
         drawn += [Text(str(n), x, y, 6), Text("owls hunt for mice at night", x + 18, y)]
-    assert read(drawn).text.split() == "owls hunt for mice at night".split() * 20
+    assert read(drawn).text.split("\n") == ["owls hunt for mice at night"] * 20
 
 
 def test_the_page_numbers_of_a_table_of_contents_stay(read):

@@ -68,7 +68,7 @@ class ComplexScript:
         self._is_page_backward = kinds.count("R") > kinds.count("L")
 
     def lines(self, spans: Sequence[Span]) -> Iterator[tuple[int, str | None]]:
-        """The first span of each line, and the line's text, or None if the span is right as it is."""
+        """The first span of each line, with the line's text, or None if the span needs none."""
         first, line = 0, list[_Cluster]()
         for number, span in enumerate(spans):
             is_complex = _COMPLEX.search(self._characters.text, *span)

@@ -142,7 +142,7 @@ def _in_reading_order(characters: Characters, placed: list[tuple[Line, Span]]) -
     """The lines, with those in scripts that PDFium garbles put together again from their glyphs."""
     if not has_complex_script(characters.text):
         return [line for line, _ in placed]
-    script, lines = ComplexScript(characters), []
+    script, lines = ComplexScript(characters), list[Line]()
     for is_turned, group in groupby(placed, lambda piece: bool(piece[0].angle)):
         its_lines, spans = zip(*group, strict=True)
         if is_turned:
