@@ -167,10 +167,9 @@ class ComplexScript:
         for before, cluster in pairwise(line):
             start, end = before.middle, cluster.middle
             is_wide = cluster.left - reached > _SPACE * em * (2 if blanks and self._stated else 1)
-            is_turn = _kind(before.text) + _kind(cluster.text) in ("LR", "RL")
             if not cluster.is_mark:
                 drawn = [text for x, text in blanks if start < x < end]
-                parts += drawn or ([" "] if is_wide or is_turn else [])
+                parts += drawn or ([" "] if is_wide else [])
             parts.append(cluster.text)
             reached = max(reached, cluster.right)
         if n_backward:
