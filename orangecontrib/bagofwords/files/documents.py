@@ -1,7 +1,6 @@
 """The text of files that have no pages: plain text, HTML and Markdown."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -62,8 +61,8 @@ def read_plain(path: Path) -> Document:
 
 
 def read_html(path: Path) -> Document:
-    with warnings.catch_warnings(action="ignore"):  # that it looks like XML, or like a URL
-        page = BeautifulSoup("\n".join(read_lines(path, is_html=True)), "html.parser")
+    # Without that tag, Beautiful Soup warns of files that look like XML or like a URL.
+    page = BeautifulSoup("\n".join(["<html>", *read_lines(path, is_html=True)]), "html.parser")
     named = (tag for name in ("title", "h1") for tag in page(name) if not tag.find_parent("svg"))
     title = next(filter(None, (tag.get_text().strip() for tag in named)), "")
     pieces: list[str] = []

@@ -37,7 +37,7 @@ def files_in(folder: Path, on_problem: OnUnread, on_ignored: OnUnread) -> Iterat
         try:
             real = parent.resolve()
             if real in entered or real in top.parents:
-                on_ignored(parent, "it is a link to a folder that is read already, or lies above")
+                on_ignored(parent, "it links to a folder that is read already, or to one above")
                 continue
             entered.add(real)
             with os.scandir(parent) as listing:

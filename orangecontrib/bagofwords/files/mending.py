@@ -109,6 +109,8 @@ class _Usage:
     def _language(self) -> str:
         start = max((len(self._text) - _SAMPLE) // 2, 0)
         sample = self._text[start : start + _SAMPLE]
+        if sample.count(" the ") > len(sample) / 300:  # far quicker, for most papers
+            return "en"
         code, is_sure = likeliest_language([sample])
         if code is None or is_sure:
             return code or "en"

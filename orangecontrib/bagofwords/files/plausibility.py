@@ -87,8 +87,8 @@ def _cause(passage: str) -> tuple[str, str] | None:
         return "its words fall apart into letters", " ".join(tokens[1:11])
     odd = list(filter(_ODD.search, tokens))
     if len(odd) > 0.25 * len(tokens) or _has_unusual_pairs(words):
-        cause = "these are no words of any language; its encoding may be wrong"
-        return cause, " ".join(tokens[1:11])
+        example = " ".join(tokens[1:11])
+        return "these are no words of any language; its encoding may be wrong", example
     return None
 
 

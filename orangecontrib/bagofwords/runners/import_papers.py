@@ -42,7 +42,7 @@ class ImportPapersResult:
     def warnings(self) -> list[str]:
         lines = self.problems[:_MOST_NAMED]
         if more := len(self.problems) - len(lines):
-            lines.append(f"The tabs Papers and Not Read name {more:,} more.")
+            lines.append(f"The tabs and the report name {more:,} more.")
         if others := self.unread["File"][self.unread["Cause"] == OTHER_TYPE].tolist():
             types = Counter(Path(name).suffix.lower() or "no extension" for name in others)
             listed = some_of([suffix for suffix, _ in types.most_common()], 5)
@@ -53,7 +53,7 @@ class ImportPapersResult:
         pages = self.papers["Pages"]
         yield "Read", f"{counted(len(pages), 'paper')}, {counted(int(np.nansum(pages)), 'page')}"
         if "Doubt" in self.papers:
-            yield "Doubtful", counted(np.count_nonzero(self.papers["Doubt"]), "paper")
+            yield "Doubtful", counted(sum(map(bool, self.papers["Doubt"])), "paper")
         if n_unread := len(self.unread["File"]):
             yield "Not read", counted(n_unread, "file")
         for reason, number in Counter(self.removed["Reason"]).most_common():
