@@ -23,7 +23,7 @@ NO_LETTER = regex.compile("[\u2700-\u27bf\ue000-\uf8ff\ufffd]")
 _CONTROL = regex.compile("[\0-\x08\x0e-\x1f\x7f-\x9f]")
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 #: No language of Western Europe has words of only accented letters.
-_ALL_ACCENTED = regex.compile(r"(?<!\p{L})(?!(.)\1*+(?!\p{L}))[À-ÿ]{4,}+(?!\p{L})")
+_ALL_ACCENTED = regex.compile(r"(?!(.)\1*+$)[À-ÿ]{4,}")
 _LATER_BYTE = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _UTF8_AS_WESTERN = regex.compile(
     rf"[ÂÃ][\x80-\xbf]|â€|[à-í]{_LATER_BYTE}{{2}}(?=[à-í]{_LATER_BYTE})|(?:[Ä-Û]{_LATER_BYTE}){{2}}"
@@ -108,7 +108,7 @@ def _usual_pairs() -> set[str]:
 
 
 def _wrong_encoding(passage: str, tokens: list[str], words: list[str]) -> tuple[str, str] | None:
-    accented = [found[0] for found in _ALL_ACCENTED.finditer(passage)]
+    accented = [word for word in words if word >= "À" and _ALL_ACCENTED.fullmatch(word)]
     if len(accented) > 0.1 * len(words):
         cause = "a wrong encoding gives Western letters for those of another script"
         return cause, max(accented, key=len)
