@@ -36,30 +36,34 @@ def attach_accents(characters: Characters) -> None:
 
 
 def _letter_with(characters: Characters, accent: int) -> int | None:
-    text, middle = characters.text, characters.ink(accent).middle
-    height, em = characters.origin(accent)[1], characters.em(accent)
-
-    def carries(position: int) -> bool:
-        if not 0 <= position < len(text) or text[position] in _COMBINING:
-            return False
-        if not (text[position].isalpha() or text[position] in _DOTTED):
-            return False
-        box, (x, y) = characters.box(position), characters.origin(position)
-        return x < middle < box.right and abs(y - height) < 0.5 * em and overlaps(position)
-
-    def overlaps(position: int) -> bool:
-        own, other = characters.box(accent), characters.box(position)
-        shared = min(own.right, other.right) - max(own.left, other.left)
-        return shared > 0.6 * min(own.right - own.left, other.right - other.left)
-
     if characters.angle(accent):
         return accent + 1 if _is_turned_pair(characters, accent) else None
+    text = characters.text
     for position in (accent + 1, accent - 1):
-        if carries(position):
+        if 0 <= position < len(text) and _carries(characters, position, accent):
             return position
+    # Searching the page is slow, and listings are full of these.
+    if text[accent] in "^~" or (text[accent] == "`" and text[accent - 1] not in _BLANK):
+        return None
     # The raised accent of a capital is drawn by itself, and PDFium can put it words later.
-    below = characters.at(middle, height + 0.1 * em, 0.1 * em)
-    return below if below is not None and carries(below) else None
+    reach = 0.1 * characters.em(accent)
+    below = characters.at(
+        characters.ink(accent).middle, characters.origin(accent)[1] + reach, reach
+    )
+    return below if below is not None and _carries(characters, below, accent) else None
+
+
+def _carries(characters: Characters, position: int, accent: int) -> bool:
+    letter = characters.text[position]
+    if letter in _COMBINING or not (letter.isalpha() or letter in _DOTTED):
+        return False
+    own, other = characters.box(accent), characters.box(position)
+    shared = min(own.right, other.right) - max(own.left, other.left)
+    if shared <= 0.6 * min(own.right - own.left, other.right - other.left):
+        return False
+    x, y = characters.origin(position)
+    is_level = abs(y - characters.origin(accent)[1]) < 0.5 * characters.em(accent)
+    return is_level and x < characters.ink(accent).middle < other.right
 
 
 def _is_turned_pair(characters: Characters, accent: int) -> bool:

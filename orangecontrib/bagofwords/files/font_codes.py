@@ -16,7 +16,7 @@ from orangecontrib.bagofwords.files.ligatures import SIGNS, TEX_CODES
 #: Shows that a letter is missing, where a guess would make a wrong word.
 UNKNOWN = "\ufffd"
 
-_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]|\r(?!\n)")
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f](?!(?<=\r)\n)")
 # Until all pages are read, a lone surrogate stands for each code: no decoded text has one.
 _MARKS = range(0xD800, 0xE000)
 _MARK = re.compile("[\ud800-\udfff]")
@@ -63,7 +63,10 @@ class FontCodes:
             fonts[font][code] = uses[mark]
         meanings = {font: _meanings(codes, words) for font, codes in fonts.items()}
         table = {mark: meanings[font][code] for (font, code), mark in self._marks.items()}
-        return [_MARK.sub(lambda found: table[found[0]], line) for line in lines]
+        return [
+            line if line.isascii() else _MARK.sub(lambda found: table[found[0]], line)
+            for line in lines
+        ]
 
 
 def _meanings(codes: dict[str, set[Use]], words: set[str]) -> dict[str, str]:
