@@ -25,7 +25,7 @@ from orangecontrib.bagofwords.files.superscripts import detach_superscripts
 MOST_PAGES = 5000
 
 # PDFium is not thread-safe, not even for different files.
-_PDFIUM = threading.Lock()
+PDFIUM_LOCK = threading.Lock()
 # PDFium puts U+FFFE where it takes a hyphen and a line end away. A lone \r is a ligature.
 _LINE = re.compile("(?=[^ ])(?:[^\r\n\ufffe]+|\r(?!\n))+\ufffe?")
 _WORD = re.compile("[^ ]+")
@@ -60,7 +60,11 @@ def read_pdf(
     With `find_ligatures`, the fonts' own codes for ligatures become Unicode's.
     """
     try:
-        with _PDFIUM, path.open("rb") as stream, closing(pdfium.PdfDocument(stream)) as document:
+        with (
+            PDFIUM_LOCK,
+            path.open("rb") as stream,
+            closing(pdfium.PdfDocument(stream)) as document,
+        ):
             if len(document) > MOST_PAGES:
                 raise BagError(f"it has {len(document):,} pages; the limit is {MOST_PAGES:,}")
             pages, codes = [], FontCodes()

@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from orangecontrib.bagofwords.core.progress import stop_point
-from orangecontrib.bagofwords.files.pdf import _PDFIUM
+from orangecontrib.bagofwords.files.pdf import PDFIUM_LOCK
 
 #: Letters that were turned into outlines are a shape each; a page's rules and logo are a few.
 _LEAST_SHAPES = 100
@@ -18,7 +18,7 @@ def pictured_pages(path: Path, numbers: Sequence[int]) -> list[int]:
     """Those of the pages, counted from 1, that have an image or many shapes."""
     if not numbers:
         return []
-    with _PDFIUM, path.open("rb") as stream, closing(pdfium.PdfDocument(stream)) as document:
+    with PDFIUM_LOCK, path.open("rb") as stream, closing(pdfium.PdfDocument(stream)) as document:
         return [number for number in numbers if _is_pictured(document, number)]
 
 

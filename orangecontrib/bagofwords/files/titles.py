@@ -24,10 +24,10 @@ _HEADING = regex.compile(
     r"(?i)[\d. ]*(?:(?:table of )?contents|abstract|introduction|[íi]ndice|inhalt(?:sverzeichnis)?"
     r"|table des matières|sommaire|obsah|содержание)"
 )
-_NAME = r"\p{Lu}[\p{Ll}'’-]+(?: \p{Lu}\.)* \p{Lu}[\p{L}'’-]+[\d*∗†‡]*"
+_NAME = r"\p{Lu}[\p{Ll}'’-]+(?: \p{Lu}\.)* \p{Lu}[\p{L}'’-]+(?: ?[\d*∗†‡]+)?"
 _NAMES = regex.compile(rf"{_NAME}(?:(?:,|,? and|,? &)? {_NAME})*")
 #: An initial, or the mark of an affiliation.
-_SURELY_A_NAME = regex.compile(r" \p{Lu}\. |\p{Ll}[\d†‡]")
+_SURELY_A_NAME = regex.compile(r" \p{Lu}\. |\p{Ll}(?:\d| ?[†‡]| \d,)")
 
 
 def title_of(stated: str, lines: list[Line]) -> str:
