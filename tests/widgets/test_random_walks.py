@@ -18,6 +18,7 @@ from Orange.evaluation import CrossValidation
 from Orange.misc import DistMatrix
 from Orange.widgets.tests.base import WidgetTest
 
+from orangecontrib.bagofwords.bridge.coefficients import Coefficients
 from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
 from orangecontrib.bagofwords.bridge.refit import RefitBag
 from orangecontrib.bagofwords.widgets.owbagofwords import OWBagOfWords
@@ -85,7 +86,7 @@ def edit(widget, rng):
 
 def contents(value):
     if isinstance(value, TextModel):
-        return value.name, list(value.describe()), contents(value.coefficient_table())
+        return value.name, list(value.describe()), contents(Coefficients.of(value).table())
     if isinstance(value, TextLearner):
         return vars(value)
     if isinstance(value, RefitBag):

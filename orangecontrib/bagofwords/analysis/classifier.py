@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
-from itertools import count
 
 import numpy as np
 import scipy.sparse as sp
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
-from orangecontrib.bagofwords.analysis.methods import METHODS, Examples, Method, Train
+from orangecontrib.bagofwords.analysis.methods import METHODS, Examples, Fit
+from orangecontrib.bagofwords.analysis.solver import Linear
+from orangecontrib.bagofwords.analysis.validation import all_folds, enough_folds, least, without
 from orangecontrib.bagofwords.core.errors import BagError, check_between, check_choice
-from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of, stop_point
+from orangecontrib.bagofwords.core.progress import Progress, in_threads, no_progress, stop_point
 
 #: A document weighs (1 / the size of its class) to this power.
 BALANCING = {"none": 0.0, "some": 0.5, "full": 1.0}
 MOST_COEFFICIENTS = 250_000_000
 
-_INNER_FOLDS = 5
-#: Further inner folds are skipped once this many documents have been held out.
-_ENOUGH_HELD_OUT = 1500
-_MOST_STEPS = 3
-#: Of more documents than this, a sample chooses the regularization.
-MOST_SEARCHED = 50_000
+#: Only noisy classes gain from a search for C: not those with this share of held-out right.
+_CLEAN = 0.9
+#: With fewer values than this in the matrix, a second thread costs more than it saves.
+LEAST_THREADED = 200_000
+#: The most classes, and coefficients, that one thread trains at a time.
+_GROUP_CLASSES, _GROUP_COEFFICIENTS = 32, 10_000_000
 #: How firmly calibration holds the logarithm of its slope, and each class's shift, to zero.
 _SLOPE_PULL, _SHIFT_PULL = 1.0, 10.0
 
@@ -72,98 +73,127 @@ def train_classifier(
     examples: Examples, options: Options, from_counts: bool, progress: Progress = no_progress
 ) -> Classifier:
     """`from_counts` says that the matrix has the method's own weighting, not the user's."""
-    matrix, n_classes, method = examples.matrix, examples.n_classes, METHODS[options.method]
-    if n_classes * matrix.shape[1] > MOST_COEFFICIENTS:
-        raise BagError(
-            f"{n_classes:,} classes × {matrix.shape[1]:,} terms are more than the "
-            f"{MOST_COEFFICIENTS:,} coefficients allowed. Prune the vocabulary or merge classes."
-        )
-    if options.regularization is None and matrix.shape[0] > max(MOST_SEARCHED, n_classes):
-        trial = train_classifier(_sample(examples), options, from_counts, part_of(progress, 0, 0.2))
-        options = replace(options, regularization=trial.regularization)
-        progress = part_of(progress, 0.2, 1)
-    sizes = np.bincount(examples.classes, examples.weights)
-    factors = sizes ** -BALANCING[options.balancing]
-    weights = examples.weights * factors[examples.classes]
-    balanced = replace(examples, weights=weights / weights.mean())
-    # Full balancing asks for the probabilities of a world in which the classes are equally likely.
-    judged = balanced if options.balancing == "full" else examples
-    copies = np.arange(matrix.shape[0]) if examples.copies is None else examples.copies
-    folds = _inner_folds(examples.classes, copies)
-    fits = count()
-    expected_fits = n_classes * (1 + len(folds) * (1 if options.regularization else 4))
-    train: Train = (from_counts and method.train_on_counts) or method.train
-
-    def fit(part: Examples, value: float) -> tuple[np.ndarray, np.ndarray]:
-        coefficients, intercepts = np.empty((n_classes, matrix.shape[1])), np.empty(n_classes)
-        for label, of_class in enumerate(train(part, value)):
-            coefficients[label], intercepts[label] = of_class
-            progress(min(next(fits) / expected_fits, 1))
-        return np.ascontiguousarray(coefficients.T), intercepts
+    matrix, method = examples.matrix, METHODS[options.method]
+    folds = enough_folds(examples.targets, examples.texts)
+    trainer = _Trainer(examples, options, from_counts, progress, 2 * len(folds) + 1)
+    latest: list[Linear] = []
 
     @cache
     def validate(value: float) -> _Calibration:
-        if not folds:
-            return _Calibration(1.0, np.zeros(n_classes), 0.0)
-        scores = []
-        for held_out in folds:
-            rest = np.delete(np.arange(matrix.shape[0]), held_out)
-            coefficients, intercepts = fit(balanced.take(rest), value)
-            scores.append(matrix[held_out] @ coefficients + intercepts)
-        rows = np.concatenate(folds)
-        n_texts = len(np.unique(copies[rows]))
-        return _calibrate(np.vstack(scores), judged.classes[rows], judged.weights[rows], n_texts)
+        latest[:] = trainer.fit(folds, value, latest)
+        return trainer.calibrated(folds, latest)[0]
 
-    value = options.regularization or _best(method, lambda value: validate(value).loss)
+    value = options.regularization or method.usual
+    is_clean = validate(value).accuracy >= _CLEAN and method.is_one_against_rest
+    if options.regularization is None and folds and not is_clean:
+        # A larger C takes the longest to train, and gained nothing on any corpus.
+        factors = [1 / method.step] + ([] if method.is_one_against_rest else [method.step])
+        value = least(lambda value: validate(value).loss, method.usual, factors)
     calibration = validate(value)
-    coefficients, intercepts = fit(balanced, value)
-    coefficients *= calibration.slope
-    intercepts = calibration.slope * intercepts + calibration.shifts
+    (linear,) = trainer.fit([np.empty(0, int)], value, latest[:1])
+    coefficients = np.multiply(linear.coefficients, calibration.slope, dtype=float, order="C")
+    intercepts = calibration.slope * linear.intercepts.astype(float) + calibration.shifts
     # Adding one number to all classes changes no probability. Centred, a sign means for or against.
     coefficients -= coefficients.mean(axis=1, keepdims=True)
-    seen = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
+    seen = columns_with_values(matrix)
     coefficients[~seen] = 0
-    priors = np.bincount(judged.classes, judged.weights) / judged.weights.sum()
+    priors = np.bincount(examples.targets, trainer.judged) / trainer.judged.sum()
     n_held_out = sum(map(len, folds))
     return Classifier(coefficients, intercepts - intercepts.mean(), priors, seen, value, n_held_out)
 
 
-def _sample(examples: Examples) -> Examples:
-    """With every class in it."""
-    shuffled = np.random.RandomState(0).permutation(len(examples.classes))
-    firsts = np.unique(examples.classes, return_index=True)[1]
-    return examples.take(np.union1d(firsts, shuffled[: max(MOST_SEARCHED - len(firsts), 0)]))
+def held_out_probabilities(
+    examples: Examples, options: Options, from_counts: bool, progress: Progress = no_progress
+) -> np.ndarray:
+    """Each document's, from a model that has not seen it; NaN for the only text of a class."""
+    probabilities = np.full((len(examples.targets), examples.n_classes), np.nan)
+    if folds := all_folds(examples.targets, examples.texts):
+        trainer = _Trainer(examples, options, from_counts, progress, len(folds))
+        value = options.regularization or METHODS[options.method].usual
+        calibration, scores = trainer.calibrated(folds, trainer.fit(folds, value))
+        probabilities[np.concatenate(folds)] = softmax(calibration.of(scores), axis=1)
+    return probabilities
 
 
-def _inner_folds(classes: np.ndarray, copies: np.ndarray) -> list[np.ndarray]:
-    """Stratified sets of rows to hold out. Copies go together, and no class is held out whole."""
-    _, firsts, texts = np.unique(copies, return_index=True, return_inverse=True)
-    labels = classes[firsts]
-    shuffled = np.random.RandomState(0).permutation(len(firsts))
-    order = shuffled[np.argsort(labels[shuffled], kind="stable")]
-    order = order[np.bincount(labels)[labels[order]] > 1]
-    folds, sizes = [], np.bincount(classes)
-    for start in range(min(_INNER_FOLDS, len(order))):
-        is_out = np.isin(texts, order[start::_INNER_FOLDS])
-        # Copies can have several classes, so stratifying by the first does not ensure this.
-        emptied = np.flatnonzero(np.bincount(classes[is_out], minlength=len(sizes)) == sizes)
-        is_out &= ~np.isin(texts, texts[np.isin(classes, emptied)])
-        if is_out.any():
-            folds.append(np.flatnonzero(is_out))
-    return folds[: -(-_ENOUGH_HELD_OUT // len(np.unique(texts[folds[0]])))] if folds else []
+def columns_with_values(matrix: sp.csr_matrix) -> np.ndarray:
+    seen = np.zeros(matrix.shape[1], bool)
+    seen[matrix.indices] = True
+    return seen
 
 
-def _best(method: Method, loss: Callable[[float], float]) -> float:
-    """Walks from the usual value for as long as the loss falls."""
-    best = method.usual
-    for factor in (1 / method.step, method.step):
-        for _ in range(_MOST_STEPS):
-            if loss(best * factor) >= loss(best):
-                break
-            best *= factor
-        if best != method.usual:
-            break
-    return best
+class _Trainer:
+    def __init__(
+        self,
+        examples: Examples,
+        options: Options,
+        from_counts: bool,
+        progress: Progress,
+        n_expected_fits: int,
+    ) -> None:
+        n_classes, n_terms = examples.n_classes, examples.matrix.shape[1]
+        if n_classes * n_terms > MOST_COEFFICIENTS:
+            raise BagError(
+                f"{n_classes:,} classes × {n_terms:,} terms are more than the "
+                f"{MOST_COEFFICIENTS:,} coefficients allowed. "
+                "Prune the vocabulary or merge classes."
+            )
+        self._examples, self._progress, self._n_done = examples, progress, 0
+        method = METHODS[options.method]
+        self._train = method.trainer(from_counts)
+        sizes = np.bincount(examples.targets, examples.weights)
+        weights = examples.weights * (sizes ** -BALANCING[options.balancing])[examples.targets]
+        self._weights = weights / weights.mean()
+        #: Full balancing asks for the probabilities of a world with equally likely classes.
+        self.judged = self._weights if options.balancing == "full" else examples.weights
+        self._is_large = examples.matrix.nnz >= LEAST_THREADED
+        # The groups depend on the data alone, so that any computer gives the same model.
+        self._groups = [np.arange(n_classes)]
+        if method.is_one_against_rest and n_classes == 2:
+            self._groups = [np.array([0])]
+        elif method.is_one_against_rest and self._is_large:
+            size = min(_GROUP_CLASSES, max(_GROUP_COEFFICIENTS // n_terms, 1))
+            self._groups = np.array_split(self._groups[0], 2 * -(-n_classes // (2 * size)))
+            self._groups = [labels for labels in self._groups if len(labels)]
+        self._n_expected = n_expected_fits * len(self._groups)
+
+    def fit(
+        self, folds: Sequence[np.ndarray], value: float, starts: Sequence[Linear] = ()
+    ) -> list[Linear]:
+        """A model for each set of held-out rows."""
+        examples, n_classes = self._examples, self._examples.n_classes
+
+        def fit_group(job: tuple[int, np.ndarray]) -> Linear:
+            fold, labels = job
+            start = starts[fold].take(labels) if starts else None
+            weights = without(self._weights, folds[fold])
+            return self._train(Fit(examples, weights, value, labels, start))
+
+        shape = examples.matrix.shape[1], n_classes
+        models = [Linear(np.zeros(shape, np.float32), np.zeros(n_classes)) for _ in folds]
+        jobs = [(fold, labels) for fold in range(len(folds)) for labels in self._groups]
+        if self._is_large:
+            _ = examples.terms  # made once, before the threads need it
+        fitted = in_threads(fit_group, jobs) if self._is_large else map(fit_group, jobs)
+        for (fold, labels), linear in zip(jobs, fitted, strict=True):
+            models[fold].coefficients[:, labels[0] : labels[-1] + 1] = linear.coefficients
+            models[fold].intercepts[labels] = linear.intercepts
+            self._n_done += 1
+            self._progress(min(self._n_done / self._n_expected, 1))
+        return models
+
+    def calibrated(
+        self, folds: Sequence[np.ndarray], models: Sequence[Linear]
+    ) -> tuple[_Calibration, np.ndarray]:
+        """With the scores of the held-out rows, fold after fold."""
+        examples = self._examples
+        if not folds:
+            return _Calibration(1.0, np.zeros(examples.n_classes), 0.0, 0.0), np.empty(0)
+        scores = np.vstack(
+            [model.scores(examples.matrix[rows]) for rows, model in zip(folds, models, strict=True)]
+        )
+        rows = np.concatenate(folds)
+        n_texts = len(np.unique(examples.texts[rows]))
+        return _calibrate(scores, examples.targets[rows], self.judged[rows], n_texts), scores
 
 
 @dataclass(frozen=True)
@@ -173,6 +203,10 @@ class _Calibration:
     slope: float
     shifts: np.ndarray
     loss: float
+    accuracy: float
+
+    def of(self, scores: np.ndarray) -> np.ndarray:
+        return self.slope * scores + self.shifts
 
 
 def _calibrate(
@@ -199,4 +233,5 @@ def _calibrate(
 
     bounds = [(-10, 10)] * (1 + n_classes)
     best = minimize(loss_and_gradient, np.zeros(1 + n_classes), jac=True, bounds=bounds)
-    return _Calibration(float(np.exp(best.x[0]) / spread), best.x[1:], float(best.fun))
+    accuracy = float(np.mean(scores.argmax(axis=1) == classes))
+    return _Calibration(float(np.exp(best.x[0]) / spread), best.x[1:], float(best.fun), accuracy)

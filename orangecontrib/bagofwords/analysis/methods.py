@@ -1,45 +1,47 @@
-"""The linear classifiers. Each gives, for every class, a weight per column and an intercept."""
+"""The linear models. Each gives, for some classes, a weight per column and an intercept."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn import config_context
-from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
-from sklearn.svm import LinearSVC
 
+from orangecontrib.bagofwords.analysis.solver import (
+    Linear,
+    Loss,
+    TermRows,
+    log_loss,
+    minimise,
+    squared_hinge,
+)
 from orangecontrib.bagofwords.core.weights import TF_IDF, Weighting
-
-# LIBLINEAR has one random generator for the whole process. Two fits at once, as when a widget
-# trains beside Test and Score, would draw from each other's sequence and not be repeatable.
-_LIBLINEAR = threading.Lock()
-#: LIBLINEAR's own default for its dual solvers. scikit-learn's 0.0001 only takes longer.
-_TOLERANCE = 0.1
 
 
 @dataclass(frozen=True)
 class Examples:
     matrix: sp.csr_matrix
-    #: Numbered from 0, and each number occurs.
-    classes: np.ndarray
+    #: Classes, numbered from 0 so that each number occurs; or the values of a numeric target.
+    targets: np.ndarray
     weights: np.ndarray
     #: A number for each row, which copies of a text share. None if all differ.
     copies: np.ndarray | None = None
 
     @property
     def n_classes(self) -> int:
-        return int(self.classes.max()) + 1
+        return int(self.targets.max()) + 1
 
-    def take(self, rows: np.ndarray) -> Examples:
-        copies = None if self.copies is None else self.copies[rows]
-        return Examples(self.matrix[rows], self.classes[rows], self.weights[rows], copies)
+    @property
+    def texts(self) -> np.ndarray:
+        return np.arange(len(self.targets)) if self.copies is None else self.copies
+
+    @cached_property
+    def terms(self) -> TermRows:
+        return TermRows(self.matrix)
 
 
 def copies_among(matrix: sp.csr_matrix) -> np.ndarray:
@@ -49,8 +51,23 @@ def copies_among(matrix: sp.csr_matrix) -> np.ndarray:
     return np.where(np.diff(matrix.indptr) > 0, firsts[numbers], np.arange(len(sums)))
 
 
-#: Yields the weights and the intercept of each class in turn, which lets the caller cancel.
-Train = Callable[[Examples, float], Iterator[tuple[np.ndarray, float]]]
+@dataclass(frozen=True)
+class Fit:
+    """One piece of training."""
+
+    examples: Examples
+    #: In place of the examples' own; 0 for a document that is held out.
+    weights: np.ndarray
+    regularization: float
+    #: The classes to give a column for.
+    labels: np.ndarray
+    #: An answer to a similar question, which saves steps. It must not have seen the held-out.
+    start: Linear | None = None
+
+
+Train = Callable[[Fit], Linear]
+#: From terms' log-count ratios to how freely their coefficients may grow, as variances.
+Emphasis = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -67,57 +84,59 @@ class Method:
     weighting: Weighting
     train_on_counts: Train | None = None
 
+    @property
+    def is_one_against_rest(self) -> bool:
+        """Such a model takes many passes, and its classes can be trained apart."""
+        return self.parameter == "C"
+
+    def trainer(self, from_counts: bool) -> Train:
+        return (from_counts and self.train_on_counts) or self.train
+
     def describe_weights(self) -> str:
         emphasis = ", with more weight on terms that tell the classes apart"
         return self.weighting.label() + (emphasis if self.train_on_counts else "")
 
 
-def _svm(c: float) -> Any:
-    return LinearSVC(C=c, dual=True, tol=_TOLERANCE, random_state=0)
+def telling(ratios: np.ndarray) -> np.ndarray:
+    return 0.25 + np.abs(ratios)
 
 
-def _logistic(c: float) -> Any:
-    return LogisticRegression(C=c, solver="liblinear", dual=True, tol=_TOLERANCE, random_state=0)
-
-
-def _against_the_rest(
-    estimator: Callable[[float], Any],
-    emphasis: Callable[[np.ndarray], np.ndarray] | None,
-    examples: Examples,
-    c: float,
-) -> Iterator[tuple[np.ndarray, float]]:
-    """One model for each class. `emphasis` scales the columns by their log-count ratios."""
-    matrix, weights = examples.matrix, examples.weights
-    mean_squares = np.bincount(matrix.indices, matrix.data**2, matrix.shape[1]) / len(weights)
-    present = sp.csr_matrix((np.ones(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
-    in_all, scaled, indices = weights @ present, matrix.copy(), matrix.indices.astype(np.intp)
-    for label in range(1 if examples.n_classes == 2 else examples.n_classes):
-        member = examples.classes == label
-        scale = np.ones(matrix.shape[1])
-        if emphasis:
-            inside = weights[member] @ present[member]
-            scale = emphasis(log_count_ratios(inside, in_all - inside))
-        # Rows get a mean square length of 1, so that C means the same for any weighting.
-        scale /= np.sqrt(mean_squares @ scale**2) or 1
-        np.multiply(matrix.data, scale[indices], out=scaled.data)
-        with _LIBLINEAR, config_context(assume_finite=True, skip_parameter_validation=True):
-            model = estimator(c).fit(scaled, member, weights)
-        yield model.coef_[0] * scale, model.intercept_[0]
-    if examples.n_classes == 2:
-        yield np.zeros(matrix.shape[1]), 0.0
+def penalties(
+    terms: TermRows, weights: np.ndarray, members: np.ndarray, emphasis: Emphasis | None
+) -> np.ndarray:
+    """For each term, and each column of `members`, which marks the documents of a class."""
+    weights = weights.astype(np.float32)
+    if emphasis is None:
+        variances = np.ones((terms.values.shape[0], members.shape[1]), np.float32)
+    else:
+        inside = terms.presence @ (members * weights[:, None])
+        outside = np.maximum((terms.presence @ weights)[:, None] - inside, 0)
+        variances = emphasis(log_count_ratios(inside, outside)) + np.float32(1e-8)
+    # Rows get a mean square length of 1, so that C means the same for any weighting.
+    shares = (weights > 0) / np.float32(np.count_nonzero(weights))
+    lengths = np.einsum("i,ij->j", terms.squares @ shares, variances)
+    return np.where(lengths > 0, lengths, 1) / variances
 
 
 def log_count_ratios(inside: np.ndarray, outside: np.ndarray) -> np.ndarray:
     """How much likelier each term is in a class than outside it (Wang and Manning, 2012)."""
     inside, outside = inside + 1, outside + 1
-    return np.log(inside / outside * (outside.sum() / inside.sum()))
+    return np.log(inside / outside * (outside.sum(axis=0) / inside.sum(axis=0)))
 
 
-def _bayes(estimator: Any, examples: Examples, alpha: float) -> Iterator[tuple[np.ndarray, float]]:
-    model = estimator(alpha=alpha).fit(examples.matrix, examples.classes, examples.weights)
+def _against_the_rest(loss: Loss, emphasis: Emphasis | None, fit: Fit) -> Linear:
+    terms, members = fit.examples.terms, fit.examples.targets[:, None] == fit.labels
+    costs = fit.regularization * fit.weights[:, None]
+    held = penalties(terms, fit.weights, members, emphasis)
+    return minimise(terms, loss, np.where(members, 1, -1), costs, held, fit.start)
+
+
+def _bayes(estimator: Any, fit: Fit) -> Linear:
+    examples = fit.examples
+    model = estimator(alpha=fit.regularization).fit(examples.matrix, examples.targets, fit.weights)
     # Complement naive Bayes leaves out the class priors.
     priors = model.class_log_prior_ * (estimator is MultinomialNB)
-    return zip(model.feature_log_prob_, priors, strict=True)
+    return Linear(model.feature_log_prob_.T, priors)
 
 
 METHODS = {
@@ -127,20 +146,18 @@ METHODS = {
             "svm",
             "Linear SVM",
             "Usually the most accurate.",
-            partial(_against_the_rest, _svm, None),
+            partial(_against_the_rest, squared_hinge, None),
             parameter="C",
             usual=1.0,
-            step=2.0,
+            step=3.0,
             weighting=TF_IDF,
-            train_on_counts=partial(
-                _against_the_rest, _svm, lambda ratios: np.sqrt(0.5 + np.abs(ratios))
-            ),
+            train_on_counts=partial(_against_the_rest, squared_hinge, telling),
         ),
         Method(
             "logistic",
             "Logistic regression",
             "Close to the SVM in accuracy.",
-            partial(_against_the_rest, _logistic, None),
+            partial(_against_the_rest, log_loss, None),
             parameter="C",
             usual=30.0,
             step=3.0,
@@ -170,10 +187,10 @@ METHODS = {
             "nb_svm",
             "NB-SVM",
             "An SVM on naive Bayes's log-count ratios; made for sentiment, with word pairs.",
-            partial(_against_the_rest, _svm, lambda ratios: ratios),
+            partial(_against_the_rest, squared_hinge, np.square),
             parameter="C",
             usual=1.0,
-            step=2.0,
+            step=3.0,
             weighting=Weighting("binary", "none", "l2"),
         ),
     )

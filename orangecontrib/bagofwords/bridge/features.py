@@ -1,4 +1,4 @@
-"""The matrix that Text Classifier learns from: terms, and then any other features."""
+"""The matrix that Text Classifier learns from: terms, extra terms, and any other features."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from Orange.data import Domain, Table, Variable
 from Orange.preprocess import DomainContinuizer
 
 from orangecontrib.bagofwords.bridge.columns import TableBag
+from orangecontrib.bagofwords.bridge.extra_terms import ExtraTerms, has_plain_words
 from orangecontrib.bagofwords.bridge.fast.conversion import convert, rows_of
 from orangecontrib.bagofwords.bridge.origins import Origin, TermColumns, own_bag
 from orangecontrib.bagofwords.core.bag import FittedBag
@@ -89,6 +90,7 @@ class Features:
     were_selected: bool = False
     #: Without a bag: why there is none, as the rest of "The term columns…".
     obstacle: str | None = "cannot be fitted again"
+    extra: ExtraTerms | None = None
 
     @classmethod
     def fit(
@@ -98,15 +100,21 @@ class Features:
         progress: Progress,
         text_columns: Sequence[str] = (),
         other_columns: Sequence[str] | None = (),
+        extra_for: int | None = None,
     ) -> tuple[Features, sp.csr_matrix]:
+        """`extra_for` allows pairs and pieces, for a model with so many classes."""
         found = TermColumns.of(table, progress)
         bag, columns, from_counts = None, None, False
         if found.origin is Origin.ABSENT:
-            (bag, matrix, _), from_counts = own_bag(table, suited, progress, text_columns), True
+            (bag, matrix, words), from_counts = own_bag(table, suited, progress, text_columns), True
         elif not found.obstacle:
             from_counts = found.only.bag.fitted.recipe.weighting.is_count
             bag, matrix = _refitted(found, table, suited if from_counts else None)
-            columns = found.only.left_in(bag)
+            columns, words = found.only.left_in(bag), found.confirmed[found.only]
+        extra, more = None, []
+        is_unshaped = from_counts and found.origin in (Origin.ABSENT, Origin.WHOLE)
+        if bag and extra_for and is_unshaped and has_plain_words(bag):
+            extra, more = ExtraTerms.fit(bag, words, table, extra_for)
         rest = _named_columns(table, other_columns, bag)
         others = OtherFeatures.fit(rest, table) if rest else None
         features = cls(
@@ -118,8 +126,9 @@ class Features:
             is_own_bag=found.origin is Origin.ABSENT,
             were_selected=found.saw_classes(table),
             obstacle=found.obstacle,
+            extra=extra,
         )
-        return features, features._completed(matrix, table) if bag else features.matrix(table)
+        return features, features._completed(table, matrix, more) if bag else features.matrix(table)
 
     @property
     def names(self) -> np.ndarray:
@@ -127,8 +136,16 @@ class Features:
             terms = np.array([variable.name for variable in self.given], object)
         else:
             terms = to_numpy(self.bag.fitted.vocabulary.names)[self._wanted]
+        extra = [to_numpy(bag.vocabulary.names) for bag in self.extra.bags] if self.extra else []
         others = [variable.name for variable in self.others.variables] if self.others else []
-        return np.concatenate([terms, np.array(others, object)])
+        return np.concatenate([terms, *extra, np.array(others, object)])
+
+    @property
+    def n_terms(self) -> int:
+        """Without the extra ones."""
+        if self.bag is None:
+            return len(self.given)
+        return len(self.bag.fitted.vocabulary if self.columns is None else self.columns)
 
     @property
     def n_others(self) -> int:
@@ -140,18 +157,22 @@ class Features:
 
     def matrix(self, table: Table) -> sp.csr_matrix:
         if self.bag is not None:
-            return self._completed(self.bag.matrix(table), table)
+            words = self.bag.counts(table)
+            more = self.extra.matrices(self.bag, words, table) if self.extra else []
+            return self._completed(table, self.bag.fitted.apply(words).matrix, more)
         terms = rows_of(self.given, table)
         terms.data[~np.isfinite(terms.data)] = 0
         terms.eliminate_zeros()
-        return self._completed(terms, table)
+        return self._completed(table, terms, [])
 
-    def _completed(self, terms: sp.csr_matrix, table: Table) -> sp.csr_matrix:
-        if self.columns is not None:
-            terms = terms[:, self.columns]
-        if self.others is None:
-            return terms
-        return sp.hstack([terms, self.others.matrix(table, np.diff(terms.indptr) > 0)], "csr")
+    def _completed(
+        self, table: Table, terms: sp.csr_matrix, extra: list[sp.csr_matrix]
+    ) -> sp.csr_matrix:
+        blocks = [terms if self.columns is None else terms[:, self.columns], *extra]
+        if self.others is not None:
+            has_terms = sum(np.diff(block.indptr) for block in blocks) > 0
+            blocks.append(self.others.matrix(table, has_terms))
+        return sp.hstack(blocks, "csr") if blocks[1:] else blocks[0]
 
 
 def possible_columns(table: Table) -> list[Variable]:

@@ -75,7 +75,7 @@ class TermRules:
         """The terms of documents that are all text or all tokens, one size of n-gram at a time."""
         words = self.wanted_words(documents)
         if self.analyzer == "char_wb":
-            return map(words.expand, self._ngrams_within(words.items))
+            return map(words.expand, self.ngrams_within(words.items))
         if self.analyzer == "char":
             letters = words.expand(Sequences.characters(_padded(words.items, " ", "")))
             first_spaces = letters.offsets[:-1][letters.lengths > 0]
@@ -113,7 +113,7 @@ class TermRules:
         tag = f"{TAG_SEPARATOR}[^{TAG_SEPARATOR}]*$"
         return pc.replace_substring_regex(words, tag, "") if self.tagged else words
 
-    def _ngrams_within(self, words: pa.Array) -> Iterator[Sequences]:
+    def ngrams_within(self, words: pa.Array) -> Iterator[Sequences]:
         """For each word, the n-grams of its characters with a space at each end."""
         padded = _padded(words, " ", " ")
         letters = Sequences.characters(padded)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from Orange.data import Table
 
+from orangecontrib.bagofwords.bridge.coefficients import Coefficients
 from orangecontrib.bagofwords.bridge.features import possible_columns
 from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
 from orangecontrib.bagofwords.core.progress import Progress
@@ -25,7 +26,7 @@ class TextClassifierResult:
 
 def train(request: TextClassifierRequest, progress: Progress) -> TextClassifierResult:
     model = request.learner(request.data, progress)
-    return TextClassifierResult(model, model.coefficient_table(), list(model.warnings()))
+    return TextClassifierResult(model, Coefficients.of(model).table(), list(model.warnings()))
 
 
 def columns_on_offer(data: Table) -> tuple[list[str], list[str]]:

@@ -101,7 +101,7 @@ class _Ours(LinearModel):
 
     def predict(self, table: Table) -> tuple[sp.csr_matrix, np.ndarray, np.ndarray]:
         matrix = self.model.features.matrix(table)
-        return matrix, *self.model.predict(matrix)
+        return matrix, *self.model.predict_features(matrix)
 
     def contrast(self, first: int, second: int, features: np.ndarray) -> tuple[np.ndarray, float]:
         return _difference(
