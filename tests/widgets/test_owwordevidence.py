@@ -11,6 +11,7 @@ from Orange.data import ContinuousVariable, Table
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.widgets.owwordevidence import OWWordEvidence
 from tests.corpora import bag, make_corpus, make_table
+from tests.runners.test_word_evidence_numbers import rated, reviews
 from tests.widgets import base
 
 NEW = ["<b>cat</b> purrs, zebra barks", "The dog barks", "zebra"]
@@ -131,12 +132,47 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
         for keys, verdict in (
             ("zebra", "knows none of the words"),
             (" cat", "Predicted <b>feline"),
-            (" dog barks", "Predicted <b>canine"),
+            (" dog barks, dog runs", "Predicted <b>canine"),
         ):
             QTest.keyClicks(self.widget.editor, keys)
             self.finish()
             assert verdict in self.view.verdict.text()
         assert self.output("Evidence").metas[0, 0] == "Typed text"
+
+    def test_a_new_word_with_known_pieces_is_shaded_and_underlined(self):
+        assert "its parts" not in self.view.legend.text()
+        self.send("Corpus", make_corpus(["barking"]))
+        assert (self.view.chart.labels, self.colour_of("barking")) == (["barking"], "blue")
+        assert self.view.text.document().find("barking").charFormat().fontUnderline()
+        assert "judged by its parts" in self.view.legend.text()
+
+    def test_a_number_is_explained_without_classes(self):
+        model = TextLearner()(reviews("<i>Stars"))
+        corpus = rated(["lovely the dull", "superb", "xyzzy"], [3, 1, np.nan], "<i>Stars")
+        self.send("Model", model)
+        self.send("Corpus", corpus)
+        value, listed = model(corpus)[0], self.widget.documents.model()
+        assert self.widget.choosers.isHidden()
+        assert [row[1:] for row in listed.report_rows()[:3]] == [
+            ["True value", "Predicted", "Error"],
+            ["3.00", f"{value:.2f}", f"{abs(value - 3):.2f}"],
+            ["1.00", "4.00", "3.00"],
+        ]
+        assert [*map(self.colour_of, ("lovely", "dull"))] == ["blue", "orange"]
+        assert [v.name for v in self.output("Evidence").domain.metas] == ["Document", "Term"]
+        report = self.report()
+        assert f"Stars: <b>{value:.2f}</b>. The true value is <b>3.00" in report
+        assert "<i>Stars" not in report and "held to" not in report
+        self.widget.documents.sortByColumn(3, Qt.DescendingOrder)
+        assert listed.rows.tolist() == [1, 0, 2]
+        self.widget.documents.selectRow(0)
+        assert "(held to the training range)" in self.output("Evidence").metas[:, 1]
+        assert "held to 4.00, the highest" in self.view.legend.text()
+        self.widget.documents.selectRow(2)
+        assert self.output("Evidence").X[:, 0] == pytest.approx([reviews().Y.mean()])
+        assert "mean of the training documents" in self.view.verdict.text()
+        self.send("Model", self.model)
+        assert not self.widget.choosers.isHidden()
 
     def test_the_report_has_the_text_as_text_and_the_chart(self):
         report = self.report()

@@ -1,11 +1,12 @@
 """The Word Evidence widget."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from AnyQt.QtCore import QSize
-from AnyQt.QtWidgets import QLabel, QPlainTextEdit
+from AnyQt.QtWidgets import QLabel, QPlainTextEdit, QWidget
 from Orange.base import Model
 from Orange.data import Table
 from Orange.evaluation import Results
@@ -15,8 +16,8 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.runners.word_evidence.predictions import Predictions
 from orangecontrib.bagofwords.runners.word_evidence.runner import (
-    Predictions,
     WordEvidenceRequest,
     WordEvidenceResult,
     WordEvidenceRunner,
@@ -26,17 +27,17 @@ from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget,
 from orangecontrib.bagofwords.widgets.common.controls import Choice, Tabs, bind
 from orangecontrib.bagofwords.widgets.common.layouts import row, split
 from orangecontrib.bagofwords.widgets.common.tables import Column, TableModel, TableView
-from orangecontrib.bagofwords.widgets.parts.evidence_view import EvidenceView
+from orangecontrib.bagofwords.widgets.parts.evidence_view import EvidenceView, decimals_for
 
 DOCUMENTS, TYPING = range(2)
 
 
 class OWWordEvidence(BackgroundWidget):
     name = "Word Evidence"
-    description = "See which words made a model give a document its class."
+    description = "See which words made a model give a document its class or its number."
     icon = "icons/WordEvidence.svg"
     priority = 30
-    keywords = "word evidence, explain, why, misclassified, highlight, contribution"
+    keywords = "word evidence, explain, why, misclassified, highlight, contribution, rating"
 
     class Inputs:
         corpus = Input("Corpus", Table)
@@ -78,9 +79,10 @@ class OWWordEvidence(BackgroundWidget):
         self.choices = {"in_favour": Choice({}), "against": Choice({})}
         self.view = EvidenceView()
         in_favour, against = self.choices.values()
-        choosing = row(QLabel("Evidence for:"), in_favour, QLabel("against:"), against)
-        choosing.addStretch()
-        self.view.layout().insertLayout(0, choosing)
+        self.choosers = QWidget()
+        controls = QLabel("Evidence for:"), in_favour, QLabel("against:"), against
+        row(*controls, parent=self.choosers).addStretch()
+        self.view.layout().insertWidget(0, self.choosers)
         self.mainArea.layout().addWidget(split(self.tabs, self.view, [3, 7], vertical=True))
 
         self.documents.selected.connect(self.on_selected)
@@ -111,6 +113,7 @@ class OWWordEvidence(BackgroundWidget):
             self.runner = WordEvidenceRunner(self.model, self.corpus, self.results)
         self.sent_rows = None
         self.list_documents(None)
+        self.choosers.setHidden(bool(self.model and self.model.domain.has_continuous_class))
         classes = {name: name for name in self.class_names()}
         defaults = {
             "in_favour": "the predicted class",
@@ -174,19 +177,23 @@ class OWWordEvidence(BackgroundWidget):
         if documents is None:
             self.documents.model().set_columns([], 0)
             return
-        labels, titles = np.array([*self.class_names(), "?"]), documents.titles
+        titles = documents.titles
         rows = np.arange(len(titles))
 
         def title_and_start(number: int) -> str:
             title, text = str(titles[number]), " ".join(documents.texts[number][:200].split())
             return text if text.startswith(title.rstrip("…")) else f"{title}: {text}".rstrip(": ")
 
-        columns = [
-            Column("Document", title_and_start, rows.view),
-            Column.of("True class", labels[documents.true]),
-            Column.of("Predicted", labels[documents.predicted]),
-            Column.of("Probability", documents.probabilities[rows, documents.predicted], ".2f"),
-        ]
+        columns = [Column("Document", title_and_start, rows.view)]
+        if documents.probabilities is None:
+            columns += _number_columns(documents)
+        else:
+            labels = np.array([*self.class_names(), "?"])
+            columns += [
+                Column.of("True class", labels[documents.true]),
+                Column.of("Predicted", labels[documents.predicted]),
+                Column.of("Probability", documents.probabilities[rows, documents.predicted], ".2f"),
+            ]
         if documents.folds.max() > 0:
             folds = np.where(documents.folds == NOT_FOUND, np.nan, documents.folds + 1)
             columns.append(Column.of("Fold", folds, ".0f"))
@@ -209,6 +216,17 @@ class OWWordEvidence(BackgroundWidget):
         # Any other row numbers become keys once the documents are there.
         if (version or 0) < 2 and settings.get("selection") == [0]:
             settings["selection"] = None
+
+
+def _number_columns(documents: Predictions) -> list[Column]:
+    true, predicted = documents.true, documents.predicted
+    style = f",.{decimals_for(abs(predicted).max())}f"
+    errors = Column.of("Error", abs(predicted - true), style)
+    return [
+        Column.of("True value", true, style),
+        Column.of("Predicted", predicted, style),
+        replace(errors, tip="How far the prediction is from the true value, in either direction"),
+    ]
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 from Orange.base import Model
-from Orange.data import Table
+from Orange.data import Table, Variable
 from Orange.evaluation import Results, ShuffleSplit
 
 from orangecontrib.bagofwords.core.errors import BagError
@@ -33,29 +33,33 @@ class FoldModel:
     #: Of the fold's test documents, in the order of the results.
     matrix: sp.csr_matrix
     predicted: np.ndarray
-    probabilities: np.ndarray
+    #: None for a numeric target.
+    probabilities: np.ndarray | None
 
 
 class Folds:
     """A *test* is one prediction in the results. Random sampling tests a document several times."""
 
     def __init__(self, results: Results, connected: LinearModel) -> None:
-        if results.data is None or results.probabilities is None:
-            raise BagError("These Evaluation Results hold no documents with predicted classes.")
+        if results.data is None or results.predicted is None:
+            raise BagError("These Evaluation Results hold no documents with predictions.")
         theirs, ours = results.data.domain.class_var, connected.class_var
-        if (theirs.name, theirs.values) != (ours.name, ours.values):
+        if _identity(theirs) != _identity(ours):
+            other = "another target" if connected.is_numeric else "other classes"
             raise BagError(
-                f"The Evaluation Results are about other classes than the model's “{ours.name}”. "
+                f"The Evaluation Results are about {other} than the model's “{ours.name}”. "
                 "Give Test and Score and the model the same data."
             )
+        if results.probabilities is None and not connected.is_numeric:
+            raise BagError("These Evaluation Results hold no probabilities.")
         self._results, self._connected = results, connected
         every = np.arange(len(results.row_indices))
         folds = [...] if results.folds is None else results.folds
         self._tests = [np.atleast_1d(every[fold]) for fold in folds]
-        #: For each test.
-        self.fold_of = np.empty(len(every), int)
+        #: For each test: its fold, and its place in that.
+        self.fold_of, self._place_of = np.empty((2, len(every)), int)
         for fold, tests in enumerate(self._tests):
-            self.fold_of[tests] = fold
+            self.fold_of[tests], self._place_of[tests] = fold, np.arange(len(tests))
         self.learner_names: list[str] = getattr(results, "learner_names", [])
         named = [i for i, name in enumerate(self.learner_names) if name == connected.model.name]
         #: Those that the connected model may be, narrowed down by each fold that is fitted.
@@ -75,19 +79,21 @@ class Folds:
             self.model(0)
         return self._learners[0]
 
-    def verdicts(self, tests: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The predicted classes and the probabilities, as Test and Score has them."""
-        results = self._results
-        return results.predicted[self.learner, tests], results.probabilities[self.learner, tests]
+    def predicted(self, tests: np.ndarray) -> np.ndarray:
+        return self._results.predicted[self.learner, tests]
+
+    def probabilities(self, tests: np.ndarray) -> np.ndarray:
+        return self._results.probabilities[self.learner, tests]
 
     def tests_of(self, table: Table, shown: np.ndarray | None = None) -> np.ndarray:
-        """For each document: its test, with the class that was `shown` for it; or NOT_FOUND."""
+        """For each document: its test, with the prediction that was `shown`; or NOT_FOUND."""
         results = self._results
         ours, theirs = table.ids.astype(np.int64), results.data.ids[results.row_indices]
         if shown is not None:
-            size = len(self._connected.class_var.values) + 1
-            ours = ours * size + shown
-            theirs = theirs.astype(np.int64) * size + results.predicted[self.learner].astype(int)
+            both = np.concatenate([shown, results.predicted[self.learner]])
+            distinct, numbers = np.unique(both, return_inverse=True)
+            ours = ours * len(distinct) + numbers[: len(shown)]
+            theirs = theirs.astype(np.int64) * len(distinct) + numbers[len(shown) :]
         first = positions(ours, theirs)
         # Confusion Matrix sends a document once for each of its tests, in their order.
         in_turn = positions(
@@ -96,11 +102,10 @@ class Folds:
         )
         return np.where(in_turn == NOT_FOUND, first, in_turn)
 
-    def features(self, test: int) -> tuple[LinearModel, sp.csr_matrix]:
-        """The model of this test, and the document as that model saw it."""
-        fold = int(self.fold_of[test])
-        model = self.model(fold)
-        return model.linear, model.matrix[int(np.flatnonzero(self._tests[fold] == test)[0])]
+    def features(self, tests: np.ndarray) -> tuple[LinearModel, sp.csr_matrix]:
+        """The model of these tests, which are of one fold, and the documents as it saw them."""
+        model = self.model(int(self.fold_of[tests[0]]))
+        return model.linear, model.matrix[self._place_of[tests]]
 
     def model(self, fold: int) -> FoldModel:
         if fold not in self._kept:
@@ -135,17 +140,23 @@ class Folds:
                         break
         if not agreeing:
             raise BagError(self._mismatch())
-        model, self._learners, trainer = max(
-            agreeing,
-            key=lambda each: _likeness(
-                each[0].probabilities, results.probabilities[each[1][0], tests]
-            ),
-        )
+        if len(agreeing) > 1:  # only the classes could be checked
+            agreeing.sort(
+                key=lambda each: (
+                    -_likeness(each[0].probabilities, results.probabilities[each[1][0], tests])
+                )
+            )
+        model, self._learners, trainer = agreeing[0]
         self._trainers.sort(key=lambda other: other is not trainer)  # the next fold tries it first
         return model
 
     def _equal_learners(self, model: FoldModel, tests: np.ndarray) -> list[int]:
         def is_equal(learner: int) -> bool:
+            if model.probabilities is None:
+                # The second tolerance is for results that are kept in single precision.
+                close = _TOLERANCE * np.nanstd(self._results.data.Y)
+                numbers = self._results.predicted[learner, tests]
+                return np.allclose(model.predicted, numbers, rtol=1e-7, atol=close)
             if model.linear.is_random:
                 return np.array_equal(model.predicted, self._results.predicted[learner, tests])
             theirs = self._results.probabilities[learner, tests]
@@ -160,8 +171,9 @@ class Folds:
                 f"The Evaluation Results are those of {quoted(self.learner_names)}, but the model "
                 f"is “{name}”. Connect the Model of a learner that was tested."
             )
+        checked = "predictions" if self._connected.is_numeric else "probabilities"
         return (
-            f"Fitted again on a fold, “{name}” does not give Test and Score's probabilities.\n"
+            f"Fitted again on a fold, “{name}” does not give Test and Score's {checked}.\n"
             "Test and Score had a learner with other settings, or a Preprocessor other than that "
             "of the data's Bag of Words. Connect the Model of the widget that sent it the learner."
         )
@@ -194,13 +206,18 @@ class Folds:
         return []
 
 
+def _identity(target: Variable) -> tuple[str, tuple[str, ...] | None]:
+    return target.name, target.values if target.is_discrete else None
+
+
 def _applied(model: Model, tested: Table) -> FoldModel:
     linear = LinearModel.of(model, tested)
     return FoldModel(linear, *linear.predict(tested))
 
 
-def _likeness(ours: np.ndarray, theirs: np.ndarray) -> float:
+def _likeness(ours: np.ndarray | None, theirs: np.ndarray) -> float:
     """The correlation of the log odds, which a random calibration of one model hardly lowers."""
+    assert ours is not None
     centred = []
     for probabilities in (ours, theirs):
         logs = np.log(probabilities.clip(1e-12))

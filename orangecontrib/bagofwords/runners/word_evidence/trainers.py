@@ -15,6 +15,12 @@ from Orange.classification import (
     SVMLearner,
 )
 from Orange.data import Table
+from Orange.regression import (
+    ElasticNetLearner,
+    LassoRegressionLearner,
+    LinearRegressionLearner,
+    RidgeRegressionLearner,
+)
 
 from orangecontrib.bagofwords.bridge.columns import FIXED
 from orangecontrib.bagofwords.bridge.layout import Layout
@@ -31,6 +37,10 @@ _ORANGES = (
     NuSVMLearner,
     LinearSVMLearner,
     SGDClassificationLearner,
+    LinearRegressionLearner,
+    RidgeRegressionLearner,
+    LassoRegressionLearner,
+    ElasticNetLearner,
 )
 
 
@@ -61,7 +71,7 @@ def _rebuilt(model: Model, preprocessors: list[RefitBag] | None = None) -> SklLe
             return learner
     raise BagError(
         f"“{model.name}” cannot be fitted again on Test and Score's folds. Text Classifier, "
-        "Logistic Regression, and SVM with the linear kernel can."
+        "Logistic Regression, Linear Regression, and SVM with the linear kernel can."
     )
 
 

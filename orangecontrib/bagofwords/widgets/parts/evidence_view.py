@@ -25,6 +25,7 @@ from orangecontrib.bagofwords.widgets.common.layouts import split
 N_BARS = 16
 #: A word whose share is below this part of the strongest word's stays unshaded.
 _FAINTEST = 0.04
+_GUESSED = "text-decoration: underline"
 
 
 class EvidenceView(QWidget):
@@ -49,18 +50,29 @@ class EvidenceView(QWidget):
         self.chart.set_bars([], [], "")
 
     def explain(self, explanation: Explanation, model: LinearModel) -> None:
-        evidence, classes = explanation.evidence, model.class_var.values
-        in_favour, against = classes[evidence.in_favour], classes[evidence.against]
-        self.verdict.setText(_verdict(explanation, model))
-        keys = (
-            styled(f" for {in_favour} ", shade(BLUE, 0.7)),
-            styled(f" for {against} ", shade(ORANGE, 0.7)),
+        evidence, target = explanation.evidence, model.class_var
+        if model.is_numeric:
+            verdict, total = _number_verdict(explanation, model), _number_sum(explanation)
+            blue, orange = f"raises {target.name}", f"lowers {target.name}"
+            axis = f"← lowers   |   raises {target.name} →"
+        else:
+            in_favour, against = target.values[evidence.in_favour], target.values[evidence.against]
+            verdict = _class_verdict(explanation, model)
+            total = (
+                f"Contributions {evidence.contributions.sum():+.2f}"
+                f" and intercept {evidence.intercept:+.2f} make the score {evidence.score:+.2f}."
+            )
+            blue, orange = f"for {in_favour}", f"for {against}"
+            axis = f"← {against}   |   {in_favour} →"
+        self.verdict.setText(f"{verdict}. {escape(explanation.origin)}")
+        keys = [
+            styled(f" {blue} ", shade(BLUE, 0.7)),
+            styled(f" {orange} ", shade(ORANGE, 0.7)),
             styled("unknown to the model", UNKNOWN),
-        )
-        self.legend.setText(
-            f"{' &nbsp; '.join(keys)} &nbsp; Contributions {evidence.contributions.sum():+.2f}"
-            f" and intercept {evidence.intercept:+.2f} make the score {evidence.score:+.2f}."
-        )
+        ]
+        if explanation.guessed:
+            keys.append(styled("underlined", _GUESSED) + ": a new word, judged by its parts")
+        self.legend.setText(f"{' &nbsp; '.join(keys)}<br>{total}")
         html = marked(explanation.text, _marks(explanation))
         if len(explanation.text) < len(explanation.documents.texts[explanation.row]):
             html += "<p><i>… The text goes on; the chart covers all of it.</i></p>"
@@ -68,11 +80,48 @@ class EvidenceView(QWidget):
         strongest = evidence.contributions[:N_BARS]
         order = np.argsort(-strongest, kind="stable")
         names = [explanation.names[position] for position in order]
-        self.chart.set_bars(names, strongest[order], f"← {against}   |   {in_favour} →")
+        self.chart.set_bars(names, strongest[order], axis)
 
 
-def _verdict(explanation: Explanation, model: LinearModel) -> str:
+def decimals_for(largest: float) -> int:
+    """Two, or as many as give three digits of a small number."""
+    return max(2, 2 - int(np.floor(np.log10(largest)))) if 0 < largest < 0.1 else 2
+
+
+def _style(explanation: Explanation) -> str:
+    evidence = explanation.evidence
+    return f",.{decimals_for(max(abs(evidence.intercept), abs(evidence.score)))}f"
+
+
+def _number_verdict(explanation: Explanation, model: LinearModel) -> str:
+    documents, row, style = explanation.documents, explanation.row, _style(explanation)
+    predicted, true = documents.predicted[row], documents.true[row]
+    verdict = f"Predicted {escape(model.class_var.name)}: <b>{predicted:{style}}</b>"
+    if not np.isnan(true):
+        verdict += f". The true value is <b>{true:{style}}</b>"
+    if not explanation.has_known_words:
+        basis = "mean of the training documents" if model.falls_back else "baseline"
+        verdict += f". The model knows none of the words, so it predicts the {basis}"
+    return verdict
+
+
+def _number_sum(explanation: Explanation) -> str:
+    if not explanation.has_known_words:
+        return ""
+    evidence, style = explanation.evidence, _style(explanation)
+    total = (
+        f"The baseline (intercept) {evidence.intercept:{style}} and contributions "
+        f"{evidence.contributions.sum():+{style}} make {evidence.score:{style}}."
+    )
+    if evidence.held:
+        end, limit = "highest" if evidence.held < 0 else "lowest", evidence.score + evidence.held
+        total += f" The prediction is held to {limit:{style}}, the {end} value in training."
+    return total
+
+
+def _class_verdict(explanation: Explanation, model: LinearModel) -> str:
     documents, row, classes = explanation.documents, explanation.row, model.class_var.values
+    assert documents.probabilities is not None
     predicted, true = documents.predicted[row], documents.true[row]
     verdict = f"Predicted <b>{escape(classes[predicted])}</b>"
     verdict += f" ({documents.probabilities[row, predicted]:.0%})"
@@ -81,7 +130,7 @@ def _verdict(explanation: Explanation, model: LinearModel) -> str:
     if not explanation.has_known_words:
         basis = "share of the training documents" if model.falls_back else "intercept"
         verdict += f". The model knows none of the words, so this is only the class's {basis}"
-    return f"{verdict}. {escape(explanation.origin)}"
+    return verdict
 
 
 def _marks(explanation: Explanation) -> list[Mark]:
@@ -90,6 +139,10 @@ def _marks(explanation: Explanation) -> list[Mark]:
     for span, share in explanation.shares.items():
         if share is None:
             marks.append((*span, UNKNOWN))
-        elif (strength := abs(share) / strongest) > _FAINTEST:
-            marks.append((*span, shade(BLUE if share > 0 else ORANGE, strength**0.7)))
+            continue
+        styles = [_GUESSED] if span in explanation.guessed else []
+        if (strength := abs(share) / strongest) > _FAINTEST:
+            styles.append(shade(BLUE if share > 0 else ORANGE, strength**0.7))
+        if styles:
+            marks.append((*span, "; ".join(styles)))
     return marks
