@@ -16,10 +16,17 @@ from scripts import offline
 offline.prepare()
 
 # Orange must be prepared first.
-from benchmarks import downstream, languages, limits, peers, scale  # noqa: E402
+from benchmarks import classifying, downstream, languages, limits, peers, scale  # noqa: E402
 from benchmarks.case import Case, Timing, megabytes  # noqa: E402
 
-CASES = [*peers.CASES, *languages.CASES, *scale.CASES, *downstream.CASES, *limits.CASES]
+CASES = [
+    *peers.CASES,
+    *classifying.CASES,
+    *languages.CASES,
+    *scale.CASES,
+    *downstream.CASES,
+    *limits.CASES,
+]
 _RESULT = "result: "
 
 

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import Counter
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,17 +15,12 @@ from Orange.evaluation import CrossValidation
 from orangecontrib.text import Corpus
 from orangecontrib.text.import_documents import ImportDocuments
 from orangecontrib.text.vectorization import BowVectorizer
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
-from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import NearestNeighbors
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
 from benchmarks.case import BOOKS, NEWS, Case, Timing, Work, bagged, corpus
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.analysis.similarity import neighbours_and_pairs
-from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.core.progress import no_progress
 from orangecontrib.bagofwords.files.english import english_words
 from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
@@ -106,46 +101,6 @@ def canvas(name: str, ours: bool, preprocess: bool = False, learner: str = "") -
         return Timing(seconds)
 
     return work
-
-
-def their_pipeline() -> Any:
-    return make_pipeline(TfidfVectorizer(), CalibratedClassifierCV(LinearSVC(), ensemble=False))
-
-
-def classify_in_folds(ours: bool) -> Work:
-    data = corpus(NEWS)
-    if ours:
-        return lambda: CrossValidation(k=5)(
-            bagged(data), [TextLearner()], suppresses_exceptions=False
-        )
-    texts, method = data.documents, "predict_proba"
-    return partial(cross_val_predict, their_pipeline(), texts, data.Y, cv=5, method=method)
-
-
-def classify_books(ours: bool) -> Work:
-    data = corpus(BOOKS)
-
-    def work() -> None:
-        if ours:
-            table, learner = bagged(data), TextLearner()
-        else:
-            table, learner = bag(BOOKS, ours), SVMLearner(kernel="linear")
-        CrossValidation(k=5)(table, [learner], suppresses_exceptions=False)
-
-    return work
-
-
-@cache
-def trained(ours: bool) -> Any:
-    data = corpus(NEWS)
-    return TextLearner()(bagged(data)) if ours else their_pipeline().fit(data.documents, data.Y)
-
-
-def predict(ours: bool, one: bool = False) -> Work:
-    test, model = corpus("20newsgroups-test"), trained(ours)
-    if ours:
-        return partial(model, test[0] if one else test, model.Probs)
-    return partial(model.predict_proba, test.documents[: 1 if one else None])
 
 
 def import_folder(ours: bool) -> Work:
@@ -253,7 +208,6 @@ _python = partial(Case, "Transformer", "scikit-learn")
 _options = partial(Case, f"Transformer options, on {NEWS}", "scikit-learn")
 _widget = partial(Case, "Widget, from signal in to signal out", "Orange3-Text")
 _orange = partial(Case, "Orange's own code, from Python", "Orange3-Text")
-_classifier = partial(Case, "Text Classifier", "scikit-learn")
 _canvas = partial(Case, "Canvas, from Bag of Words to Corpus Viewer", "Orange3-Text")
 
 CASES = [
@@ -275,12 +229,6 @@ CASES = [
     *(
         _canvas(f"5-fold {name}, {BOOKS}", partial(canvas, BOOKS, preprocess=True, learner=name))
         for name in _LEARNERS
-    ),
-    _classifier(f"5-fold from raw text, {NEWS}", classify_in_folds),
-    _classifier("predicting 20newsgroups-test", predict, 3),
-    _classifier("predicting one document", partial(predict, one=True), 5),
-    Case(
-        "Text Classifier", "Orange3-Text and SVM", f"5-fold from raw text, {BOOKS}", classify_books
     ),
     Case("Study", "Orange3-Text", "importing a folder of papers", import_folder, 3),
     Case("Study", "Orange's PCA", f"PCA widget, {BOOKS}", project, 2),

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread, main_thread
 
 import numpy as np
 import pytest
@@ -12,8 +13,14 @@ from sklearn.svm import LinearSVC
 
 from orangecontrib.bagofwords import BagError
 from orangecontrib.bagofwords.analysis import classifier
-from orangecontrib.bagofwords.analysis.classifier import Options, train_classifier
+from orangecontrib.bagofwords.analysis.classifier import (
+    Options,
+    held_out_probabilities,
+    train_classifier,
+)
 from orangecontrib.bagofwords.analysis.methods import METHODS, Examples, log_count_ratios
+from orangecontrib.bagofwords.analysis.validation import least
+from orangecontrib.bagofwords.core.progress import Stopped, is_stopped
 
 
 def documents(n, priors=(0.5, 0.5), seed=0, length=12):
@@ -38,7 +45,7 @@ def documents(n, priors=(0.5, 0.5), seed=0, length=12):
 def test_the_weights_are_scikit_learns_but_for_a_factor(method, estimator):
     examples, _ = documents(400)
     ours = train_classifier(examples, Options(method, 0.5, "none"), from_counts=False).coefficients
-    estimator.fit(examples.matrix, examples.classes)
+    estimator.fit(examples.matrix, examples.targets)
     theirs = np.diff(estimator.feature_log_prob_, axis=0) if "nb" in method else estimator.coef_
     assert_allclose(normalize([ours[:, 1] - ours[:, 0]]), normalize(theirs), atol=0.01)
 
@@ -47,10 +54,10 @@ def test_nb_svm_is_an_svm_on_columns_scaled_by_log_count_ratios():
     assert_allclose(log_count_ratios(np.array([3, 0]), np.array([1, 1])), np.log([1.6, 0.4]))
     examples, _ = documents(400)
     present = examples.matrix.toarray() > 0
-    p, q = (1 + present[examples.classes == label].sum(axis=0) for label in (1, 0))
+    p, q = (1 + present[examples.targets == label].sum(axis=0) for label in (1, 0))
     ratios = np.log(p / p.sum() / (q / q.sum()))
     scaled = examples.matrix.toarray() * ratios
-    svm = LinearSVC().fit(scaled / np.sqrt((scaled**2).sum(axis=1).mean()), examples.classes)
+    svm = LinearSVC().fit(scaled / np.sqrt((scaled**2).sum(axis=1).mean()), examples.targets)
     ours = train_classifier(examples, Options("nb_svm", 1, "none"), from_counts=False).coefficients
     assert_allclose(normalize([ours[:, 1]]), normalize(svm.coef_ * ratios), atol=0.01)
 
@@ -69,14 +76,14 @@ def test_full_balancing_finds_more_of_a_rare_class():
 
     def recall(balancing):
         model = train_classifier(train, Options(balancing=balancing), True)
-        return model.probabilities(test.matrix[test.classes == 1]).argmax(axis=1).mean()
+        return model.probabilities(test.matrix[test.targets == 1]).argmax(axis=1).mean()
 
     assert recall("none") < 0.3 < 0.55 < recall("full")
 
 
 @pytest.mark.parametrize(("best", "found"), [(0.3, 0.25), (1.2, 1), (4, 4), (1000, 8)])
 def test_the_search_walks_to_the_least_loss_but_only_so_far(best, found):
-    assert classifier._best(METHODS["svm"], lambda c: np.log(c / best) ** 2) == found
+    assert least(lambda c: np.log(c / best) ** 2, 1, [0.5, 2]) == found
 
 
 def test_inner_validation_predicts_noisy_data_better_than_weak_regularization():
@@ -108,11 +115,36 @@ def test_too_many_coefficients_are_refused(monkeypatch):
         train_classifier(documents(10)[0], Options(), True)
 
 
-def test_a_sample_chooses_the_regularization_of_many_documents(monkeypatch):
-    examples, _ = documents(600, priors=(0.6, 0.39, 0.01))
-    monkeypatch.setattr(classifier, "MOST_SEARCHED", 60)
-    sample = classifier._sample(examples)
-    assert (len(sample.classes) <= 60, set(sample.classes)) == (True, {0, 1, 2})
-    value = train_classifier(sample, Options(), False).regularization
-    found, on_all = (train_classifier(examples, Options("svm", c), False) for c in (None, value))
-    assert_array_equal(found.coefficients, on_all.coefficients)
+def test_threads_and_groups_of_classes_change_nothing_but_rounding(monkeypatch):
+    examples, _ = documents(900, (0.3, 0.2, 0.2, 0.2, 0.1))
+
+    def probabilities():
+        return train_classifier(examples, Options("svm", 0.3), True).probabilities(examples.matrix)
+
+    together = probabilities()
+    monkeypatch.setattr(classifier, "LEAST_THREADED", 0)
+    threaded = probabilities()
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    assert_array_equal(threaded, probabilities())
+    assert_allclose(threaded, together, atol=0.02)
+
+
+def test_stopping_reaches_the_threads(monkeypatch):
+    monkeypatch.setattr(classifier, "LEAST_THREADED", 0)
+    token = is_stopped.set(lambda: current_thread() is not main_thread())
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    try:
+        with pytest.raises(Stopped):
+            train_classifier(documents(100)[0], Options(), True)
+    finally:
+        is_stopped.reset(token)
+
+
+def test_held_out_probabilities_know_nothing_of_their_own_documents():
+    random = np.random.RandomState(0)
+    noise = sp.random(400, 3000, 0.01, "csr", random_state=random)
+    examples = Examples(noise, random.randint(2, size=400), np.ones(400))
+    fitted = train_classifier(examples, Options("svm", 1), True).probabilities(noise)
+    held_out = held_out_probabilities(examples, Options("svm", 1), True)
+    assert (fitted.argmax(axis=1) == examples.targets).mean() > 0.9
+    assert (held_out.argmax(axis=1) == examples.targets).mean() < 0.58

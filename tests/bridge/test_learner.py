@@ -14,17 +14,30 @@ from Orange.data import (
     StringVariable,
     Table,
 )
-from Orange.evaluation import CA, CrossValidation
+from Orange.evaluation import CA, R2, CrossValidation
 from Orange.preprocess import Scale
 from Orange.preprocess.transformation import Transformation
 from orangecontrib.text.preprocess import LowercaseTransformer, PorterStemmer, RegexpTokenizer
 from orangecontrib.text.vectorization import BowVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from orangecontrib.bagofwords import BagError
 from orangecontrib.bagofwords.analysis.methods import METHODS
+from orangecontrib.bagofwords.bridge import extra_terms
+from orangecontrib.bagofwords.bridge.coefficients import Coefficients
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.core.terms import TermRules
-from tests.corpora import PETS, bag, build, make_corpus, make_table, names, preprocess, rows
+from tests.corpora import (
+    PETS,
+    bag,
+    build,
+    make_corpus,
+    make_table,
+    names,
+    preprocess,
+    rows,
+    word_table,
+)
 from tests.support import WORDS
 
 STEMMING = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer()
@@ -118,7 +131,10 @@ def test_a_text_with_no_known_word_gets_the_class_priors(options):
 
 
 def test_the_users_weighting_is_respected_and_plain_counts_get_the_models():
-    chosen, plain = (TextLearner("nb_svm")(bag(make_corpus(), **o)) for o in ({"tf": "sqrt"}, {}))
+    chosen, plain = (
+        TextLearner("nb_svm", pairs_and_pieces=False)(bag(make_corpus(), **o))
+        for o in ({"tf": "sqrt"}, {})
+    )
     assert chosen.features.matrix(make_table(["cat " * 9])).data.tolist() == [3]
     assert described(chosen)["Weights"] == "Square root (as in Bag of Words)"
     assert plain.features.matrix(make_table(["cat " * 9])).data.tolist() == [1]
@@ -218,7 +234,8 @@ def test_ordinary_features_are_used_beside_the_terms(method):
     )
     corpus = corpus.add_column(DiscreteVariable("Shop", "abc"), [0, 0, 1, 0, 2, 2, 2, np.nan])
     model = TextLearner(method, other_columns=["Size", "Shop"])(bag(corpus))
-    assert model.features.names.tolist() == ["same", "words", "Size", "Shop=a", "Shop=b", "Shop=c"]
+    expected = ["same", "words", "same words", "Size", "Shop=a", "Shop=b", "Shop=c"]
+    assert Coefficients.of(model).names.tolist() == expected
     assert model(corpus).tolist() == [0] * 4 + [1] * 4
     assert described(model)["Other columns"] == "“Size”, “Shop”"
     with pytest.raises(BagError, match="no column “Size”, which the model uses"):
@@ -273,7 +290,7 @@ def with_weight(weight):
         (make_corpus([]), "two classes or more, but has none"),
         (with_target(), "one target variable, but has none"),
         (with_target(*map(ContinuousVariable, "ab")), "but has several"),
-        (with_target(ContinuousVariable("Stars")), "“Stars” is numeric"),
+        (with_target(ContinuousVariable("Stars")), "different values of “Stars”, but has none"),
         (with_weight(-1.0), "weights are negative or missing"),
         (make_corpus(["", "..."]), "There are no terms"),
         (Table("iris"), "neither text nor the columns of a Bag of Words"),
@@ -292,7 +309,7 @@ def test_oranges_calibrated_learner_can_wrap_it():
 
 def test_the_coefficients_give_the_probabilities():
     model = TextLearner()(bag(make_corpus(), tf="binary"))
-    table = model.coefficient_table()
+    table = Coefficients.of(model).table()
     weights = dict(zip(table.metas[:, 0], table.X, strict=True))
     odds = np.exp(weights["(intercept)"] + weights["cat"] + weights["barks"])
     assert_allclose(model(make_table(["cat barks"]), model.Probs)[0], odds / odds.sum())
@@ -334,3 +351,84 @@ def test_a_column_with_no_known_word_does_not_stand_in_for_the_text():
     new = make_table(["dog"], text_name="TEXT").add_column(StringVariable("Name"), ["Cat Smith"])
     with pytest.warns(UserWarning, match="“TEXT” was read"):
         assert model(new).tolist() == [1]
+
+
+@given(texts)
+def test_words_pairs_and_pieces_are_three_of_scikit_learns_vectorizers(documents):
+    documents = [f"{text} a same start" for text in documents]
+    model = TextLearner()(bag(make_corpus(documents[1:]), language=None))
+    blocks = [
+        TfidfVectorizer(sublinear_tf=True, lowercase=False, **options).fit(documents[1:])
+        for options in (
+            {"token_pattern": r"\S+"},
+            {"token_pattern": r"\S+", "ngram_range": (2, 2), "min_df": 2},
+            {"analyzer": "char_wb", "ngram_range": (4, 4), "min_df": 2},
+        )
+    ]
+    ours, start = model.features.matrix(make_table(documents)).toarray(), 0
+    for block in blocks:
+        end = start + len(block.vocabulary_)
+        order = [block.vocabulary_[name] for name in model.features.names[start:end]]
+        assert_allclose(ours[:, start:end], block.transform(documents).toarray()[:, order])
+        start = end
+    assert start == ours.shape[1]
+
+
+def test_pairs_tell_a_negation_and_pieces_a_misspelling():
+    texts = ["good, not bad", "excellent", "bad, not good", "terrible"] * 3
+    corpus = make_corpus([f"{text} {n}" for n, text in enumerate(texts)], [0, 0, 1, 1] * 3)
+    new = make_table(["not bad", "excelent", "not good", "terible"])
+    assert TextLearner()(corpus)(new).tolist() == [0, 0, 1, 1]
+    assert TextLearner(pairs_and_pieces=False)(corpus)(new).tolist() != [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"min_df": 2},
+        {"exclude": ["cat"]},
+        {"df": "idf"},
+        {"stop_language": "en"},
+        {"ngram_range": (1, 2)},
+        {"language": "en", "word_forms": "stems"},
+        {"vocabulary": word_table("cat", "dog")},
+    ],
+    ids=lambda options: [*options][-1],
+)
+def test_terms_that_the_user_shaped_get_nothing_added(options):
+    data = bag(make_corpus(), **options)
+    assert TextLearner()(data).features.names.tolist() == names(data)
+
+
+def test_a_corpus_over_the_budget_goes_without_pieces_and_says_so(monkeypatch):
+    monkeypatch.setattr(extra_terms, "MOST_WORDS_FOR_PIECES", 10)
+    model = TextLearner()(make_corpus())
+    expected = "2 word pairs; the corpus is too large for character pieces"
+    assert described(model)["Added to the words"] == expected
+    assert model(make_table()).tolist() == [0, 0, 1, 1]
+
+
+def test_a_words_coefficient_is_the_score_of_that_word_alone():
+    model = TextLearner()(make_corpus())
+    table = Coefficients.of(model).table()
+    weights = dict(zip(table.metas[:, 0], table.X, strict=True))
+    assert set(weights) == {"(intercept)", *names(bag(make_corpus())), "and the", "the dog"}
+    odds = np.exp(weights["(intercept)"] + weights["barks"])
+    assert_allclose(model(make_table(["barks"]), model.Probs)[0], odds / odds.sum())
+
+
+def test_an_array_is_refused():
+    data = bag(make_corpus())
+    for array in (data.X, data.X.toarray(), data.X.toarray()[0]):
+        with pytest.raises(BagError, match="the table itself"):
+            TextLearner()(data)(array)
+
+
+def test_a_number_is_cross_validated_saved_and_predicted_for_one_row():
+    domain = Domain([], ContinuousVariable("Stars"), [StringVariable("Text")])
+    listed = [[stars, f"{word} {n}"] for n in range(10) for stars, word in ((1, "bad"), (5, "top"))]
+    data = bag(Table.from_list(domain, listed))
+    assert R2(CrossValidation(k=4)(data, [TextLearner()], suppresses_exceptions=False)) > 0.9
+    model = pickle.loads(pickle.dumps(TextLearner("multinomial_nb")(data)))
+    assert [round(model(data[0])), round(model(data[1]))] == [1, 5]
+    assert described(model)["Model"].startswith("Ridge regression")

@@ -1,6 +1,7 @@
 import ast
 
 import numpy as np
+from Orange.data import ContinuousVariable, Domain, Table
 
 from orangecontrib.bagofwords.widgets.owtextclassifier import OWTextClassifier
 from tests.corpora import PETS, bag, make_corpus, make_table
@@ -17,7 +18,7 @@ class TestOWTextClassifier(base.BackgroundWidgetTest):
         assert self.output("Model")(make_table(["cat", "dog"])).tolist() == [0, 1]
         assert "cat" in self.output("Coefficients").metas
         assert self.output("Learner") is learner
-        assert "Sublinear, Smooth IDF, L2" in self.widget.summary.text()
+        assert "Sublinear, Smooth IDF, L2" in self.widget.summary.toPlainText()
         self.send("Data", None)
         assert (self.output("Model"), self.output("Coefficients")) == (None, None)
 
@@ -52,7 +53,7 @@ class TestOWTextClassifier(base.BackgroundWidgetTest):
         self.send("Data", make_corpus([*PETS, "owl"], [0, 0, 1, 1, np.nan]))
         assert not self.widget.Error.active
         assert "Left out: 1 document" in str(self.widget.Warning.result)
-        self.send("Data", make_corpus())
+        self.send("Data", make_corpus([f"{'cat' if n < 10 else 'dog'} {n}" for n in range(20)]))
         assert not self.widget.Warning.active
 
     def test_new_data_cancels_the_training(self):
@@ -61,4 +62,30 @@ class TestOWTextClassifier(base.BackgroundWidgetTest):
             self.process_events(lambda: counted)
             self.send_signal("Data", make_corpus(["owl", "bat"]), widget=self.widget)
         assert self.output("Model").features.names.tolist() == ["bat", "owl"]
-        assert counted == [PETS[0], "owl", "bat"]
+        assert set(counted) == {PETS[0], "owl", "bat"}
+
+    def test_the_widget_and_the_report_open_with_the_verdict_and_keep_text_as_text(self):
+        texts = [f"{'cat' if n < 10 else 'dog'} {n}" for n in range(20)]
+        corpus = make_corpus(texts)
+        kind = corpus.domain.class_var.copy(values=["<i>feline", "canine"])
+        self.send("Data", Table.from_numpy(Domain([], kind, corpus.domain.metas), *arrays(corpus)))
+        shown = self.widget.summary.toPlainText()
+        assert shown.startswith("On documents that it had not seen, the model is right 100")
+        assert "guessing “<i>feline”" in shown
+        assert "character pieces" in shown
+        report = self.report()
+        assert report.index("the model is right 100") < report.index("Regularization")
+        assert "<i>" not in report
+
+    def test_a_numeric_target_switches_off_what_is_for_classes(self):
+        corpus = make_corpus()
+        domain = Domain([], ContinuousVariable("Stars"), corpus.domain.metas)
+        self.send("Data", Table.from_numpy(domain, *arrays(corpus)))
+        assert not self.widget.controls.method.isEnabled()
+        assert "Ridge regression" in self.report()
+        assert "Rare classes" not in self.report()
+        assert "Difference" in self.output("Suspect Labels").domain
+
+
+def arrays(table):
+    return table.X, table.Y, table.metas

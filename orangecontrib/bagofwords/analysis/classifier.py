@@ -224,14 +224,16 @@ def _calibrate(
 
     def loss_and_gradient(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         stop_point()
-        sloped = np.exp(parameters[0]) * scores / spread
+        sloped = np.exp(min(parameters[0], 10)) * scores / spread
         logs = log_softmax(sloped + parameters[1:], axis=1)
         errors = weights * (np.exp(logs) - targets)
         gradient = np.r_[(errors * sloped).sum(), errors.sum(axis=0)]
         pull = parameters * np.r_[_SLOPE_PULL, np.full(n_classes, _SHIFT_PULL)]
-        return (pull @ parameters) / 2 - (weights * targets * logs).sum(), gradient + pull
+        loss = (pull @ parameters) / 2 - (weights * targets * logs).sum()
+        return loss / n_texts, (gradient + pull) / n_texts
 
-    bounds = [(-10, 10)] * (1 + n_classes)
-    best = minimize(loss_and_gradient, np.zeros(1 + n_classes), jac=True, bounds=bounds)
+    # Not L-BFGS-B, which takes ten times as long when its BLAS threads have to share the cores.
+    start = np.zeros(1 + n_classes)
+    best = minimize(loss_and_gradient, start, jac=True, method="BFGS", tol=1e-4)
     accuracy = float(np.mean(scores.argmax(axis=1) == classes))
     return _Calibration(float(np.exp(best.x[0]) / spread), best.x[1:], float(best.fun), accuracy)

@@ -99,9 +99,14 @@ class BagCorpus(Corpus, metaclass=_CorpusToConcatenate):
 
     @classmethod
     def from_table_rows(cls, source: Table, row_indices: Any, **kwargs: Any) -> BagCorpus:
-        corpus = super().from_table_rows(source, row_indices, **kwargs)
-        if isinstance(source, Corpus):  # Corpus would lose the tokens here
-            Corpus.retain_preprocessing(source, corpus, np.arange(len(source))[row_indices])
+        if not isinstance(source, Corpus):
+            return super().from_table_rows(source, row_indices, **kwargs)
+        # Corpus would lose the tokens, and work out new titles only to replace them with the old.
+        corpus = super(Corpus, cls).from_table_rows(source, row_indices, **kwargs)
+        corpus._set_unique_titles = corpus._infer_text_features = lambda: None
+        corpus._setup_corpus()
+        del corpus._set_unique_titles, corpus._infer_text_features
+        Corpus.retain_preprocessing(source, corpus, np.arange(len(source))[row_indices])
         return corpus
 
     def extend_attributes(self, X: Any, feature_names: Any, *args: Any, **kwargs: Any) -> BagCorpus:

@@ -111,7 +111,8 @@ class Features:
             from_counts = found.only.bag.fitted.recipe.weighting.is_count
             bag, matrix = _refitted(found, table, suited if from_counts else None)
             columns, words = found.only.left_in(bag), found.confirmed[found.only]
-        extra, more = None, []
+        extra = None
+        more: list[sp.csr_matrix] = []
         is_unshaped = from_counts and found.origin in (Origin.ABSENT, Origin.WHOLE)
         if bag and extra_for and is_unshaped and has_plain_words(bag):
             extra, more = ExtraTerms.fit(bag, words, table, extra_for)
@@ -170,7 +171,7 @@ class Features:
     ) -> sp.csr_matrix:
         blocks = [terms if self.columns is None else terms[:, self.columns], *extra]
         if self.others is not None:
-            has_terms = sum(np.diff(block.indptr) for block in blocks) > 0
+            has_terms = np.any([np.diff(block.indptr) for block in blocks], axis=0)
             blocks.append(self.others.matrix(table, has_terms))
         return sp.hstack(blocks, "csr") if blocks[1:] else blocks[0]
 

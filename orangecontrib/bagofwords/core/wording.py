@@ -18,3 +18,10 @@ def quoted(names: Iterable[str]) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]}…"
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """Nothing but none and all is rounded to 0 or 100 %."""
+    while 0 < share < 1 and decimals < 3 and round(100 * share, decimals) in (0, 100):
+        decimals += 1
+    return f"{100 * share:.{decimals}f}\u00a0%"

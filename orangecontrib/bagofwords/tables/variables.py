@@ -1,12 +1,34 @@
 """What a variable is, and what it is computed from."""
 
-from typing import Any
+import weakref
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess.impute import ReplaceUnknowns
 from Orange.preprocess.transformation import Identity, Transformation
+
+Result = TypeVar("Result")
+
+
+def per_domain(work: Callable[[Domain], Result]) -> Callable[[Domain], Result]:
+    """Remembers the result while the domain lives: all folds and selections of a table share it.
+
+    By identity, since hashing a domain is as slow as the work. The result must not hold the domain.
+    """
+    results: dict[int, Result] = {}
+
+    @wraps(work)
+    def remembered(domain: Domain) -> Result:
+        if id(domain) not in results:
+            results[id(domain)] = work(domain)
+            weakref.finalize(domain, results.pop, id(domain), None)
+        return results[id(domain)]
+
+    return remembered
 
 
 def is_term(variable: Variable) -> bool:

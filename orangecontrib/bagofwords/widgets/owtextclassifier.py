@@ -4,9 +4,10 @@ import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from html import escape
 from typing import Any
 
-from AnyQt.QtCore import Signal
+from AnyQt.QtCore import QSize, Signal
 from Orange.base import Learner, Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -34,6 +35,7 @@ from orangecontrib.bagofwords.widgets.common.controls import (
     Text,
     bind,
 )
+from orangecontrib.bagofwords.widgets.common.highlighting import MarkedText, html_table
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
@@ -46,10 +48,10 @@ BALANCING = {
 
 class OWTextClassifier(BackgroundWidget):
     name = "Text Classifier"
-    description = "Learn to classify documents by their words, with calibrated probabilities."
+    description = "Learn a class or a rating from documents' words, and see how good the model is."
     icon = "icons/TextClassifier.svg"
     priority = 20
-    keywords = "text classifier, svm, logistic regression, naive bayes, nb-svm, sentiment"
+    keywords = "text classifier, svm, logistic regression, naive bayes, nb-svm, sentiment, ridge"
 
     class Inputs:
         data = Input("Data", Table)
@@ -58,8 +60,7 @@ class OWTextClassifier(BackgroundWidget):
         learner = Output("Learner", Learner, dynamic=False)
         model = Output("Model", Model, dynamic=False)
         coefficients = Output("Coefficients", Table, explicit=True)
-
-    resizing_enabled = False
+        suspects = Output("Suspect Labels", Table, explicit=True, dynamic=True)
 
     settings_version = 2
     learner_name = Setting("", schema_only=True)
@@ -67,6 +68,7 @@ class OWTextClassifier(BackgroundWidget):
     is_automatic = Setting(True)
     regularization = Setting(1.0)
     balancing = Setting("some")
+    pairs_and_pieces = Setting(True)
     auto_apply = Setting(True)
     text_columns = Setting([], schema_only=True)
     #: Their names. None is every feature, as in workflows from before they could be ticked.
@@ -84,7 +86,7 @@ class OWTextClassifier(BackgroundWidget):
     def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
         # Only a workflow has the name. The defaults for new widgets pass through here too.
         if (version or 1) < 2 and "learner_name" in settings:
-            settings["other_columns"] = None
+            settings.update(other_columns=None, pairs_and_pieces=False)
 
     def __init__(self) -> None:
         super().__init__()
@@ -103,7 +105,13 @@ class OWTextClassifier(BackgroundWidget):
         bind(self, "is_automatic", automatic, self.on_option_changed)
         bind(self, "regularization", value, self.on_option_changed)
         bind(self, "balancing", balancing, self.on_option_changed)
-        self.parameter, self.summary = plain_label(), plain_label()
+        extra = Check(
+            "Add word pairs and pieces",
+            "Learns from “not good”, and from words that are misspelled or have other endings.\n"
+            "Not if you have shaped the terms or their weights in Bag of Words.",
+        )
+        bind(self, "pairs_and_pieces", extra, self.on_option_changed)
+        self.parameter, self.summary = plain_label(), MarkedText()
         self.summary.setMinimumWidth(300)
 
         add_box(self.controlArea, "Name", name)
@@ -114,17 +122,25 @@ class OWTextClassifier(BackgroundWidget):
         others.setFixedHeight(4 * self.fontMetrics().height() + 12)
         bind(self, "other_columns", others, self.on_option_changed)
         self.others_label = plain_label("Also use these columns:")
-        add_box(self.controlArea, "Learn from", ("Text:", text), self.others_label, others)
+        add_box(self.controlArea, "Learn from", ("Text:", text), extra, self.others_label, others)
         self.noted.connect(self.Information.new_documents)
         self.controlArea.layout().addWidget(methods)
         add_box(self.controlArea, "Regularization", automatic).layout().addRow(
             self.parameter, value
         )
-        add_box(self.controlArea, "Rare classes", balancing)
-        add_box(self.mainArea, "Trained model", self.summary)
+        self.rare_box = add_box(self.controlArea, "Rare classes", balancing)
+        gui.rubber(self.controlArea)
+        self.mainArea.layout().addWidget(self.summary)
         gui.auto_apply(self.buttonsArea, self, commit=self.apply)
         self.show_options()
         self.apply.now()
+
+    def sizeHint(self) -> QSize:
+        return QSize(960, 560)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.data is not None and self.data.domain.has_continuous_class
 
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
@@ -148,7 +164,9 @@ class OWTextClassifier(BackgroundWidget):
         self.apply.deferred()
 
     def show_options(self) -> None:
-        self.parameter.setText(f"{METHODS[self.method].parameter}:")
+        self.parameter.setText("α:" if self.is_numeric else f"{METHODS[self.method].parameter}:")
+        for part in (self.controls.method, self.rare_box):
+            part.setEnabled(not self.is_numeric)
         for part in (self.parameter, self.controls.regularization):
             part.setVisible(not self.is_automatic)
         for part in (self.others_label, self.controls.other_columns):
@@ -161,6 +179,7 @@ class OWTextClassifier(BackgroundWidget):
             self.method,
             regularization,
             self.balancing,
+            pairs_and_pieces=self.pairs_and_pieces,
             text_columns=self.text_columns,
             other_columns=self.other_columns,
         )
@@ -183,12 +202,17 @@ class OWTextClassifier(BackgroundWidget):
         result.model.on_note = partial(_tell, weakref.ref(self))  # type: ignore[method-assign]
         self.Outputs.model.send(result.model)
         self.Outputs.coefficients.send(result.coefficients)
-        self.summary.setText(
-            "\n".join(f"{label}: {text}" for label, text in result.model.describe())
+        self.Outputs.suspects.send(result.suspects)
+        details = "<br>".join(escape(f"{label}: {text}") for label, text in result.model.describe())
+        self.summary.show_html(
+            f"{_plain_account(result)}<h4>How it was trained</h4><p>{details}</p>"
         )
 
     def clear_result(self) -> None:
-        self.summary.setText("None. Test and Score needs only the learner.")
+        self.summary.show_html(
+            "<p>Connect Data to train a model and see how good it is. "
+            "Test and Score needs only the learner.</p>"
+        )
 
     def send_report(self) -> None:
         self.report_result(self.shown)  # a learner without a model has a report too
@@ -205,8 +229,23 @@ class OWTextClassifier(BackgroundWidget):
             "Regularization": f"{method.parameter} = {value:g}" if value else "by inner validation",
             "Weights": f"as in Bag of Words; plain counts become {method.describe_weights()}",
         }
-        items.update(result.model.describe() if result else ())
-        self.report_texts(items.items(), result.warnings if result else ())
+        if result is None:
+            items["Word pairs and pieces"] = (
+                "added to plain words" if learner.pairs_and_pieces else "no"
+            )
+            self.report_texts(items.items())
+            return
+        if result.model.is_numeric:
+            del items["Rare classes"]
+        self.report_raw(_plain_account(result))
+        self.report_name("How it was trained")
+        self.report_texts((items | dict(result.model.describe())).items(), result.model.warnings())
+
+
+def _plain_account(result: TextClassifierResult) -> str:
+    sentences = escape(" ".join(result.verdict.sentences))
+    table = html_table(result.classes, numbers=("Documents", "Found", "Right when chosen"))
+    return f"<p>{sentences}</p>{table}"
 
 
 def _other_columns(names: Sequence[str] | None) -> str:

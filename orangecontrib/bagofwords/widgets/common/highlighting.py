@@ -1,6 +1,6 @@
 """The one way to show users' text with parts of it marked."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
 
 from AnyQt.QtCore import Qt
@@ -51,3 +51,20 @@ class MarkedText(QTextBrowser):
     def show_html(self, html: str) -> None:
         self.html = html
         self.setHtml(html)
+
+
+def html_table(columns: Mapping[str, Sequence[str]], numbers: Collection[str] = ()) -> str:
+    """Texts by heading. Those under the headings in `numbers` go to the right."""
+
+    def cells(tag: str, texts: Iterable[str]) -> str:
+        sides = ("right" if heading in numbers else "left" for heading in columns)
+        return "".join(
+            f'<{tag} align="{side}" valign="top">{escape(text)}</{tag}>'
+            for side, text in zip(sides, texts, strict=True)
+        )
+
+    rows = [
+        cells("th", columns),
+        *(cells("td", row) for row in zip(*columns.values(), strict=True)),
+    ]
+    return f'<table cellpadding="4">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
