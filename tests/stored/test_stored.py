@@ -39,8 +39,10 @@ NEW = ["The CAT’s T-cells purr 👍", "Dogs and the dog barking, 猫", "zebra"
 STORED_CLASSES = {
     "analysis.classifier": "Classifier Options",
     "analysis.projection": "Components",
+    "analysis.regressor": "Regressor",
     "bridge.columns": "TableBag TermValue",
     "bridge.corpus": "BagCorpus",
+    "bridge.extra_terms": "ExtraTerms",
     "bridge.features": "Features OtherFeatures",
     "bridge.learner": "TextModel",
     "bridge.preprocessing": "KeptTokens Preprocessing TermsAsTokens",
@@ -117,6 +119,8 @@ def results(folder):
         found["languages"] = np.hstack(
             [dense(b.transform(PETS + NEW)) for b in load("languages.pkl")]
         )
+    if (folder / "ratings.pkcls").exists():
+        found["ratings"] = [load("ratings.pkcls")(new)]
     with Workflow(folder / "workflow.ows") as flow:
         flow.run()
         assert flow.messages() == {}
@@ -173,6 +177,9 @@ def things_to_store():
         "counts.pkl": bag(counts([[3, 0, 1], [0, 2, 1], [1, 0, 0]]), df="idf", norm="l2"),
         "topics.pkl": bag(make_corpus(), min_df=2).extend_attributes(np.ones((4, 1)), ["Topic 1"]),
         "corpus.pkl": corpus,
+        "ratings.pkcls": TextLearner()(
+            sized.transform(Domain([], sized.domain["Size"], sized.domain.metas))
+        ),
         "transformer.pkl": BagOfWords("bm25", "entropy", "pivoted", n_features=9).fit(NEW),
         "text-classifier.pkcls": TextLearner(other_columns=["Size"])(
             bag(sized, stop_language="en")

@@ -19,14 +19,16 @@ _LATEX = str.maketrans(
 )
 
 
-def as_html(rows: Rows, padding: int = 4) -> str:
+def as_html(rows: Rows, padding: int = 4, n_texts: int = 1) -> str:
+    """`n_texts` is how many of the first columns hold text."""
+
     def cell(text: str, is_heading: bool) -> str:
         if is_heading:  # the format keeps Excel from taking "1-2" for a date, or "=a" for a formula
             return f"<th style='mso-number-format: \"\\@\"; white-space: pre'>{escape(text)}</th>"
         return f"<td align='center'>{escape(text)}</td>"
 
     body = "".join(
-        f"<tr>{''.join(cell(text, 0 in (r, c)) for c, text in enumerate(row))}</tr>"
+        f"<tr>{''.join(cell(text, not r or c < n_texts) for c, text in enumerate(row))}</tr>"
         for r, row in enumerate(rows)
     )
     style = "border-collapse: collapse; border-color: #999"
