@@ -120,7 +120,7 @@ def results(folder):
             [dense(b.transform(PETS + NEW)) for b in load("languages.pkl")]
         )
     if (folder / "ratings.pkcls").exists():
-        found["ratings"] = [load("ratings.pkcls")(new)]
+        found["ratings"] = [load("ratings.pkcls")(new[:, "Text"])]
     with Workflow(folder / "workflow.ows") as flow:
         flow.run()
         assert flow.messages() == {}
@@ -147,7 +147,10 @@ def test_stored_files_give_the_results_that_they_gave(version):
     for name, expected in json.loads((folder / "results.json").read_text()).items():
         if (version, name) == (1, "Term Explorer"):  # it then tested words, not documents
             found[name], expected = np.array(found[name])[:, :8], np.array(expected)[:, :8]
-        assert_allclose(found[name], expected, atol=1e-6, err_msg=name)
+        # The workflow's model is trained anew, to the tolerance of its optimisers.
+        assert_allclose(
+            found[name], expected, atol=1e-4 if "evidence" in name else 1e-6, err_msg=name
+        )
 
 
 def things_to_store():
