@@ -1,0 +1,1 @@
+"""Finding the entries of a codebook in documents."""

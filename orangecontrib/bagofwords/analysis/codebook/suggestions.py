@@ -1,0 +1,60 @@
+"""Words that the user may want to add to a codebook."""
+
+from collections.abc import Collection
+from itertools import islice
+
+import numpy as np
+
+from orangecontrib.bagofwords.analysis.codebook.entries import word_rules
+from orangecontrib.bagofwords.analysis.keyness import Keyness
+from orangecontrib.bagofwords.core.sequences import Sequences, is_in, to_numpy
+from orangecontrib.bagofwords.core.stop_words import STOP_LISTS, stop_words_of
+from orangecontrib.bagofwords.core.terms import TermRules
+
+#: Words, each with its number of documents.
+Suggestions = list[tuple[str, int]]
+
+N_SUGGESTIONS = 40
+#: A word goes with a category from so many documents, and this log-likelihood (p < 0.01).
+_LEAST_DOCUMENTS, _LEAST_KEYNESS = 3, 6.63
+
+
+class Suggester:
+    """Never offers a stop word, a number or a single character."""
+
+    def __init__(self, words: Sequences, stop_language: str | None) -> None:
+        is_wanted = TermRules(drop_numbers=True, min_length=2).is_wanted(words.items)
+        if stop_language in STOP_LISTS:
+            stop_words = stop_words_of(stop_language, capitals=False)
+            is_wanted &= ~is_in(words.items, map(word_rules(stop_language).normalise, stop_words))
+        self._words = to_numpy(words.items.filter(is_wanted))
+        self._presence = words.count()[:, np.flatnonzero(is_wanted)]
+        self._presence.data[:] = 1
+        self._totals = np.diff(self._presence.indptr)
+
+    def commonest(self, is_inside: np.ndarray) -> Suggestions:
+        inside = self._documents(is_inside)
+        return self._best(np.flatnonzero(inside), inside[inside > 0], inside, ())
+
+    def going_with(self, is_inside: np.ndarray, known: Collection[str]) -> Suggestions:
+        """The words that these documents have more often than the others do."""
+        inside = self._documents(is_inside)
+        outside = self._totals - inside
+        if not (inside.any() and outside.any()):
+            return []
+        # Most words are too rare to be offered: they are one last term in the comparison.
+        is_common = inside >= _LEAST_DOCUMENTS
+        sides = (np.append(side[is_common], side[~is_common].sum()) for side in (inside, outside))
+        strength = Keyness.of(*sides).strength("log_likelihood")[:-1]
+        is_key = strength >= _LEAST_KEYNESS
+        return self._best(np.flatnonzero(is_common)[is_key], strength[is_key], inside, known)
+
+    def _documents(self, is_inside: np.ndarray) -> np.ndarray:
+        return self._presence.T @ is_inside.astype(self._presence.dtype)
+
+    def _best(
+        self, numbers: np.ndarray, scores: np.ndarray, counts: np.ndarray, known: Collection[str]
+    ) -> Suggestions:
+        ranked = numbers[np.argsort(-scores, kind="stable")]
+        new = (number for number in ranked if self._words[number] not in known)
+        return [(self._words[n], int(counts[n])) for n in islice(new, N_SUGGESTIONS)]

@@ -1,0 +1,410 @@
+"""The Codebook widget."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from AnyQt.QtCore import QSignalBlocker, QSize, Qt, Signal
+from AnyQt.QtWidgets import QFileDialog, QWidget
+from Orange.data import Table
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.widgetpreview import WidgetPreview
+from Orange.widgets.widget import Input, Msg, Output
+from orangecontrib.text import Corpus
+
+from orangecontrib.bagofwords.analysis.codebook.matching import MEASURES
+from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.progress import Progress
+from orangecontrib.bagofwords.core.wording import some_of
+from orangecontrib.bagofwords.files.codebook_rows import ReadCodebook
+from orangecontrib.bagofwords.files.codebooks import read_codebook, write_codebook
+from orangecontrib.bagofwords.runners.bag_of_words.options import AUTOMATIC, LANGUAGE_NAMES
+from orangecontrib.bagofwords.runners.codebook import shelf
+from orangecontrib.bagofwords.runners.codebook.runner import (
+    CodebookRequest,
+    CodebookResult,
+    CodebookRunner,
+)
+from orangecontrib.bagofwords.tables.codebooks import codebook_of
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
+from orangecontrib.bagofwords.widgets.common.controls import Button, Choice, Tabs, bind
+from orangecontrib.bagofwords.widgets.common.layouts import add_box, row
+from orangecontrib.bagofwords.widgets.common.shares_view import SharesView
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
+from orangecontrib.bagofwords.widgets.parts.codebook_page import CodebookPage
+
+FORMS = {"kept": "As written", "lemmas": "All forms (by lemma)", "stems": "All forms (by stem)"}
+_FORMS_TIP = (
+    "With all forms, “deliver” also matches “delivered”. A lemma joins “go” and “went”;\n"
+    "a stem joins more, such as “connect” and “connection”."
+)
+_OPENED = "Codebooks (*.xlsx *.xlsm *.xls *.csv *.tsv *.txt *.dic *.dicx);;All files (*)"
+_SAVED = {"Excel (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
+_MOST_NAMED_PROBLEMS, _MOST_REPORTED_ENTRIES = 30, 100
+
+
+class OWCodebook(BackgroundWidget):
+    name = "Codebook"
+    description = "Count categories of words and phrases that you list, and see their shares."
+    icon = "icons/Codebook.svg"
+    priority = 14
+    keywords = "codebook, dictionary, lexicon, liwc, categories, coding, content analysis, survey"
+
+    class Inputs:
+        corpus = Input("Corpus", Table, default=True)
+        codebook = Input("Codebook", Table)
+
+    class Outputs:
+        documents = Output("Documents", Table, default=True)
+        matches = Output("Matches", Table, dynamic=False)
+        selected = Output("Selected Documents", Table)
+        shares = Output("Shares", Table, dynamic=False)
+
+    graph_name = "shares.figure.ci"
+
+    settings_version = 1
+    #: A `Shelf`. It is replaced and never changed in place, so Undo can keep parts of it.
+    codebooks = Setting(shelf.new_shelf(), schema_only=True)
+    #: The name of the one in use, unless the input is.
+    current = Setting(shelf.OWN, schema_only=True)
+    prefers_input = Setting(True, schema_only=True)
+    #: The selected one's name; None for the documents that have none.
+    category = Setting("", schema_only=True)
+    text_columns = Setting([], schema_only=True)
+    language = Setting(AUTOMATIC, schema_only=True)
+    word_forms = Setting("kept", schema_only=True)
+    measure = Setting("count", schema_only=True)
+    shares_by = Setting("", schema_only=True)
+    tab = Setting(0, schema_only=True)
+    folder = Setting("")
+
+    class Error(BackgroundWidget.Error):
+        file = Msg("{}")
+
+    class Warning(BackgroundWidget.Warning):
+        unread = Msg("{}")
+
+    #: With a path and what was read from it.
+    opened = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.runner: CodebookRunner | None = None
+        self.given: ReadCodebook | BagError | None = None
+        self.given_typed: shelf.Typed = {}
+        #: What could not be read of the files that were opened, by the codebook's name.
+        self.unread: dict[str, list[str]] = {}
+        #: Each puts back something that was removed.
+        self.undoings: list[Callable[[], None]] = []
+        self.opening: Path | None = None
+        self.shown_entries: tuple[str, ...] = ()
+
+        self.books = Choice({}, "All of these are saved with the workflow.")
+        self.books.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
+        self.books.edited.connect(self.on_book_chosen)
+        self.copy_button = Button("Edit a Copy", clicked=self.edit_copy)
+        self.close_button = Button("Close", clicked=self.close_book)
+        self.undo_button = Button("Undo", clicked=self.undo)
+        self.undo_button.setToolTip("Put back the category or codebook that you removed last.")
+        files, changes = QWidget(), QWidget()
+        open_button = Button("Open…", clicked=self.browse, toolTip="Excel, CSV or LIWC's .dic.")
+        row(open_button, Button("Save…", clicked=self.browse_to_save), parent=files)
+        row(self.close_button, self.undo_button, parent=changes)
+        add_box(self.controlArea, "Codebook", self.books, self.copy_button, files, changes)
+        text = bind(self, "text_columns", TextChoice(), self.ask)
+        languages = Choice({AUTOMATIC: "Automatic"} | LANGUAGE_NAMES)
+        languages.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
+        language = bind(self, "language", languages, self.ask)
+        add_box(self.controlArea, "Text", text, language)
+        add_box(
+            self.controlArea,
+            "Match words",
+            bind(self, "word_forms", Choice(FORMS, _FORMS_TIP), self.ask),
+        )
+        measures = Choice({measure: label for measure, (label, _) in MEASURES.items()})
+        add_box(self.controlArea, "Columns hold", bind(self, "measure", measures, self.ask))
+        self.controlArea.layout().addStretch()
+
+        page = self.page = CodebookPage()
+        self.shares = SharesView()
+        tabs = Tabs({"Categories": page, "Shares": self.shares})
+        self.mainArea.layout().addWidget(bind(self, "tab", tabs, lambda: None))
+        bind(self, "shares_by", self.shares.by, self.ask)
+        page.categories.selected.connect(self.on_category_selected)
+        page.add_button.clicked.connect(lambda: self.add_category())
+        page.remove_button.clicked.connect(self.remove_category)
+        page.name.edited.connect(lambda: self.rename_category(page.name.read_value()))
+        page.name.returnPressed.connect(page.entries.setFocus)
+        page.entries.edited.connect(self.on_entries_edited)
+        page.entries.cursorPositionChanged.connect(self.on_cursor_moved)
+        page.related.chosen.connect(self.add_word)
+        page.uncovered.chosen.connect(self.add_word)
+        # Orange allows no new task while it hands over the last one's result.
+        self.opened.connect(self.on_opened, Qt.QueuedConnection)
+        self.refresh()
+
+    def sizeHint(self) -> QSize:
+        return QSize(1200, 680)
+
+    @Inputs.corpus
+    def set_corpus(self, corpus: Table | None) -> None:
+        self.runner = None if corpus is None else CodebookRunner(corpus)
+        self.controls.text_columns.set_table(corpus)
+        self.shares.by.set_table(corpus)
+
+    @Inputs.codebook
+    def set_codebook(self, table: Table | None) -> None:
+        if table is None and self.given is not None:
+            self.prefers_input = True
+        self.given, self.given_typed = None, {}
+        try:
+            if table is not None:
+                self.given = codebook_of(table)
+                self.given_typed = shelf.as_typed(self.given.categories)
+        except BagError as error:
+            self.given = error
+
+    def handleNewSignals(self) -> None:
+        self.refresh()
+
+    @property
+    def uses_input(self) -> bool:
+        return self.prefers_input and self.given is not None
+
+    @property
+    def typed(self) -> shelf.Typed:
+        return self.given_typed if self.uses_input else self.codebooks[self.current]
+
+    @property
+    def selected(self) -> str | None:
+        """The setting outlasts a codebook that lacks its category, as while an input is loading."""
+        if self.category is None or self.category in self.typed:
+            return self.category
+        return next(iter(self.typed), None)
+
+    def refresh(self) -> None:
+        """After any change but a key press among the entries."""
+        books: dict[str | None, str] = {} if self.given is None else {None: "From the input"}
+        self.books.set_choices(books | {name: name for name in self.codebooks})
+        with QSignalBlocker(self.books):
+            self.books.show_value(None if self.uses_input else self.current)
+        self.copy_button.setVisible(self.uses_input)
+        self.copy_button.setEnabled(bool(self.given_typed))
+        self.close_button.setEnabled(not self.uses_input and len(self.codebooks) > 1)
+        self.undo_button.setEnabled(bool(self.undoings))
+        self.page.show_category(self.typed, self.selected, not self.uses_input)
+        self.page.show_figures(self.typed, self.selected, self.shown)
+        problems = self.unread.get(self.current, [])
+        if self.uses_input:
+            problems = self.given.problems if isinstance(self.given, ReadCodebook) else []
+        self.Warning.unread(_listed(problems), shown=bool(problems))
+        self.Error.file.clear()
+        self.shown_entries = ()
+        self.ask()
+
+    def store(self, typed: shelf.Typed, category: str | None) -> None:
+        self.codebooks, self.category = {**self.codebooks, self.current: typed}, category
+
+    def use_book(self, name: str) -> None:
+        self.current, self.prefers_input = name, self.given is None
+        self.refresh()
+
+    def add_book(self, name: str, typed: shelf.Typed, problems: Iterable[str] = ()) -> None:
+        if list(self.codebooks.get(name, {}).items()) != list(typed.items()):
+            name = shelf.free_name(name, self.codebooks)
+        self.codebooks, self.category = {**self.codebooks, name: typed}, ""
+        self.unread[name] = list(problems)
+        self.use_book(name)
+
+    def on_book_chosen(self) -> None:
+        self.category = ""
+        if (name := self.books.read_value()) is None:
+            self.prefers_input = True
+            self.refresh()
+        else:
+            self.use_book(name)
+
+    def edit_copy(self) -> None:
+        self.add_book("Copy of the input", self.given_typed)
+
+    def close_book(self) -> None:
+        self.undoings.append(partial(self.add_book, self.current, self.typed))
+        self.codebooks = {n: typed for n, typed in self.codebooks.items() if n != self.current}
+        self.use_book(list(self.codebooks)[-1])
+
+    def undo(self) -> None:
+        self.undoings.pop()()
+
+    def on_category_selected(self) -> None:
+        for category in self.page.selected_categories():
+            self.category, self.shown_entries = category, ()
+            self.page.show_category(self.typed, category, not self.uses_input)
+            self.ask()
+
+    def add_category(self, name: str = "", text: str = "") -> None:
+        field = self.page.entries if name else self.page.name
+        name = shelf.free_name(name, self.typed) if name else shelf.next_category(self.typed)
+        self.store({**self.typed, name: text}, name)
+        self.refresh()
+        field.setFocus()
+        self.page.name.selectAll()
+
+    def rename_category(self, wanted: str) -> None:
+        if (old := self.selected) is None or self.uses_input or wanted == old:
+            return
+        new = shelf.free_name(wanted.strip() or old, self.typed.keys() - {old})
+        self.store(shelf.renamed(self.typed, old, new), new)
+        self.refresh()
+
+    def remove_category(self) -> None:
+        if (name := self.selected) is None:
+            return
+        position = list(self.typed).index(name)
+        self.undoings.append(partial(self.put_back, self.current, position, name, self.typed[name]))
+        rest = {other: text for other, text in self.typed.items() if other != name}
+        self.store(rest, list(rest)[min(position, len(rest) - 1)] if rest else "")
+        self.refresh()
+
+    def put_back(self, book: str, position: int, name: str, text: str) -> None:
+        typed = self.codebooks.get(book, {})
+        self.current, name = book, shelf.free_name(name, typed)
+        self.store(shelf.inserted(typed, position, name, text), name)
+        self.use_book(book)
+
+    def add_word(self, word: str) -> None:
+        if (name := self.selected) is None:
+            self.add_category(word.capitalize(), word)
+        elif word not in dict(shelf.as_codebook(self.typed))[name]:
+            if shelf.is_unnamed(name) and not self.typed[name].strip():
+                self.rename_category(word.capitalize())
+            self.page.entries.add_line(word)
+
+    def on_entries_edited(self) -> None:
+        if (name := self.selected) is not None and not self.uses_input:
+            self.store({**self.typed, name: self.page.entries.read_value()}, name)
+            self.shown_entries = self.page.entries.current_entries()
+            self.ask()
+
+    def on_cursor_moved(self) -> None:
+        # Qt tells of the cursor before it tells of the key press that has moved it.
+        is_stored = self.typed.get(self.selected or "") == self.page.entries.read_value()
+        if is_stored and (entries := self.page.entries.current_entries()) != self.shown_entries:
+            self.shown_entries = entries
+            self.ask()
+
+    def browse(self) -> None:
+        if path := QFileDialog.getOpenFileName(self, "Open Codebook", self.folder, _OPENED)[0]:
+            self.open_file(Path(path))
+
+    def open_file(self, path: Path) -> None:
+        self.opening, self.folder = path, str(path.parent)
+        self.ask()
+
+    def on_opened(self, path: Path, read: ReadCodebook | BagError) -> None:
+        if path == self.opening:
+            self.opening = None
+        if isinstance(read, BagError):
+            self.Error.file(str(read))
+            self.ask()
+        else:
+            self.add_book(path.stem, shelf.as_typed(read.categories), read.problems)
+
+    def browse_to_save(self) -> None:
+        start = str(Path(self.folder, "Codebook" if self.uses_input else self.current))
+        path, kind = QFileDialog.getSaveFileName(self, "Save Codebook", start, ";;".join(_SAVED))
+        if path:
+            has_suffix = Path(path).suffix.lower() in _SAVED.values()
+            self.save_file(Path(path if has_suffix else path + _SAVED.get(kind, ".xlsx")))
+
+    def save_file(self, path: Path) -> None:
+        self.folder = str(path.parent)
+        self.Error.file.clear()
+        try:
+            write_codebook(path, dict(shelf.as_codebook(self.typed)))
+        except BagError as error:
+            self.Error.file(str(error))
+
+    def ask(self) -> None:
+        if path := self.opening:  # there is one task at a time, and this one must not be dropped
+            self.run_in_background(partial(_read, path), partial(self.opened.emit, path))
+        elif self.uses_input and isinstance(self.given, BagError):
+            self.cancel()
+            self.fail(f"The Codebook input cannot be used. {self.given}")
+        else:
+            super().ask()
+
+    def work(self) -> Work | None:
+        request = CodebookRequest(
+            shelf.as_codebook(self.typed),
+            category=self.selected,
+            entries=self.shown_entries,
+            measure=self.measure,
+            word_forms=self.word_forms,
+            language=self.language,
+            text_columns=tuple(self.text_columns),
+            shares_by=self.shares_by,
+        )
+        return partial(self.runner.run, request) if self.runner else None
+
+    def show_result(self, result: CodebookResult, before: CodebookResult | None) -> None:
+        self.show_language(result)
+        self.page.show_figures(self.typed, self.selected, result)
+        self.page.show_result(result)
+        for name in ("documents", "matches", "selected"):
+            if not before or getattr(before, name) is not getattr(result, name):
+                getattr(self.Outputs, name).send(getattr(result, name))
+        if not before or before.shares is not result.shares:
+            self.shares.show_shares(result.shares)
+            self.Outputs.shares.send(result.shares.table if result.shares else None)
+
+    def clear_result(self) -> None:
+        self.show_language(None)
+        self.page.show_figures(self.typed, self.selected, None)
+        self.page.show_result(None)
+        self.shares.show_shares(None)
+
+    def show_language(self, result: CodebookResult | None) -> None:
+        label = "Automatic"
+        if result and result.request.language == AUTOMATIC:
+            label = (
+                f"{LANGUAGE_NAMES[result.language]} (found)" if result.language else "Any language"
+            )
+        self.controls.language.setItemText(0, label)
+
+    def report_result(self, result: CodebookResult) -> None:
+        request = result.request
+        settings = [
+            ("Language", LANGUAGE_NAMES[result.language]),
+            ("Words are matched", FORMS[request.word_forms]),
+            ("Columns hold", MEASURES[request.measure][0]),
+        ]
+        self.report_texts(settings, [result.coding.describe(), *result.warnings])
+        rows: list[list[Any]] = [["Category", "Documents", "Entries"]]
+        for name, entries in request.codebook:
+            listed = some_of(entries, _MOST_REPORTED_ENTRIES)
+            rows.append([escape(name), f"{result.coding.n_documents(name):,}", escape(listed)])
+        self.report_table("Codebook", rows, header_rows=1)
+        self.shares.report(self)
+
+
+def _read(path: Path, _progress: Progress) -> ReadCodebook | BagError:
+    """A file that cannot be read leaves the codebook in use, and its results, as they are."""
+    try:
+        return read_codebook(path)
+    except BagError as error:
+        return error
+
+
+def _listed(problems: list[str]) -> str:
+    """The status bar shows the first line, and the others on a click."""
+    if len(problems) < 2:
+        return "".join(problems)
+    rest = len(problems) - _MOST_NAMED_PROBLEMS
+    lines = problems[:_MOST_NAMED_PROBLEMS] + ([f"And {rest:,} more."] if rest > 0 else [])
+    return "\n".join([f"{len(problems):,} parts of the codebook were not read.", *lines])
+
+
+if __name__ == "__main__":
+    WidgetPreview(OWCodebook).run(Corpus.from_file("election-tweets-2016"))
