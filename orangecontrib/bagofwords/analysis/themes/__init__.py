@@ -1,0 +1,1 @@
+"""Finding what documents are about, without labels."""
