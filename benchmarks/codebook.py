@@ -95,22 +95,24 @@ def key_press(n_categories: int, _ours_too: bool) -> Work:
 
     def work() -> Timing:
         with Workflow() as flow:
-            shelf = {OWN: as_typed(dict(codebook(n_categories)))}
+            shelf = {OWN: list(as_typed(dict(codebook(n_categories))).items())}
             widget = flow.add("Codebook", codebooks=shelf)
             widget.set_corpus(corpus(NEWS))
             widget.handleNewSignals()
             widget.show()
             flow.run()
             widget.page.entries.moveCursor(QTextCursor.End)
-            times = []
+            times, cpu = [], []
             for key in "\nhard drive*\n-test drive\nthe\n*ing":
-                start = time.perf_counter()
+                start, start_cpu = time.perf_counter(), time.process_time()
                 widget.page.entries.insertPlainText(key)
                 while widget.task is not None:
                     QApplication.processEvents(QEventLoop.WaitForMoreEvents)
                 QApplication.processEvents()
                 times.append(time.perf_counter() - start)
-            return Timing(median(times), {"Slowest key": f"{max(times):.3f} s"})
+                cpu.append(time.process_time() - start_cpu)
+            more = {"Slowest key": max(times), "CPU": median(cpu), "Most CPU": max(cpu)}
+            return Timing(median(times), {name: f"{value:.3f} s" for name, value in more.items()})
 
     return work
 

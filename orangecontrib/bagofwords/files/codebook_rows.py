@@ -106,12 +106,12 @@ def from_rows(numbered: Sequence[Row], unit: str = "Row") -> ReadCodebook:
             book.add_cell(name, "", "A heading")
         for number, cell, column in marks:
             book.add_cell(headings[column], cell, f"{unit} {number}")
-    elif (column := _column_of_names(rows)) is not None:
-        is_repeated = any(cells[column] == headings[column] for _, cells in body)
-        is_entry = is_repeated or _SEVERAL.search(headings[1 - column])
+    elif (side := _column_of_names(rows)) is not None:
+        is_repeated = any(cells[side] == headings[side] for _, cells in body)
+        is_entry = is_repeated or _SEVERAL.search(headings[1 - side])
         if not is_entry and not words:
             book.skip("The first row", ", ".join(headings), "is taken for the headings")
-        _read_pairs(book, rows if is_entry else body, column, [1 - column], unit)
+        _read_pairs(book, rows if is_entry else body, side, [1 - side], unit)
     else:
         if len(headings) == 1 and not words:
             book.skip("The first row", headings[0], "is taken for the category's name")

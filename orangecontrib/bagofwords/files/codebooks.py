@@ -83,7 +83,8 @@ def _read_csv(lines: list[str]) -> ReadCodebook:
                 ) from error
             unread.append(number)
         else:
-            if not lines[number - 1].startswith("# "):
+            is_comment = len(cells) == 1 and cells[0].startswith("# ")
+            if not is_comment:
                 rows.append((number, cells))
     book = from_rows(rows, "Line")
     for number in unread:

@@ -65,7 +65,7 @@ class OWCodebook(BackgroundWidget):
     graph_name = "shares.figure.ci"
 
     settings_version = 1
-    #: A `Shelf`. It is replaced and never changed in place, so Undo can keep parts of it.
+    #: A `Shelf`. It is replaced and never changed in place: a copy of the widget may share it.
     codebooks = Setting(shelf.new_shelf(), schema_only=True)
     #: The name of the one in use, unless the input is.
     current = Setting(shelf.OWN, schema_only=True)
@@ -175,7 +175,7 @@ class OWCodebook(BackgroundWidget):
 
     @property
     def typed(self) -> shelf.Typed:
-        return self.given_typed if self.uses_input else self.codebooks[self.current]
+        return self.given_typed if self.uses_input else dict(self.codebooks[self.current])
 
     @property
     def selected(self) -> str | None:
@@ -205,16 +205,18 @@ class OWCodebook(BackgroundWidget):
         self.ask()
 
     def store(self, typed: shelf.Typed, category: str | None) -> None:
-        self.codebooks, self.category = {**self.codebooks, self.current: typed}, category
+        self.codebooks = {**self.codebooks, self.current: list(typed.items())}
+        self.category = category
 
     def use_book(self, name: str) -> None:
         self.current, self.prefers_input = name, self.given is None
         self.refresh()
 
     def add_book(self, name: str, typed: shelf.Typed, problems: Iterable[str] = ()) -> None:
-        if list(self.codebooks.get(name, {}).items()) != list(typed.items()):
+        if self.codebooks.get(name) != list(typed.items()):
             name = shelf.free_name(name, self.codebooks)
-        self.codebooks, self.category = {**self.codebooks, name: typed}, ""
+        self.current = name
+        self.store(typed, "")
         self.unread[name] = list(problems)
         self.use_book(name)
 
@@ -231,7 +233,7 @@ class OWCodebook(BackgroundWidget):
 
     def close_book(self) -> None:
         self.undoings.append(partial(self.add_book, self.current, self.typed))
-        self.codebooks = {n: typed for n, typed in self.codebooks.items() if n != self.current}
+        self.codebooks = {n: pairs for n, pairs in self.codebooks.items() if n != self.current}
         self.use_book(list(self.codebooks)[-1])
 
     def undo(self) -> None:
@@ -268,7 +270,7 @@ class OWCodebook(BackgroundWidget):
         self.refresh()
 
     def put_back(self, book: str, position: int, name: str, text: str) -> None:
-        typed = self.codebooks.get(book, {})
+        typed = dict(self.codebooks.get(book, []))
         self.current, name = book, shelf.free_name(name, typed)
         self.store(shelf.inserted(typed, position, name, text), name)
         self.use_book(book)

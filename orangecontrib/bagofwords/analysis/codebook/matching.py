@@ -117,25 +117,28 @@ class Matcher:
             if its.words and entry not in exclusions:
                 by_length[its.length].append(entry)
         is_used = {entry: np.zeros(len(found[entry].starts), bool) for entry in exclusions}
-        is_taken, counted = np.zeros(self.index.size, bool), {}
+        taken: list[np.ndarray] = []
+        counted = {}
         counts = np.zeros(len(self.index), np.int32)
         for length, group in sorted(by_length.items(), reverse=True):
             stop_point()
             starts = [found[entry].starts for entry in group]
+            every = np.concatenate(starts, dtype=np.intp)
             is_start = np.zeros(self.index.size, bool)
-            is_start[all_starts := np.concatenate(starts)] = True
-            if exclusions:
-                banned = []
-                for entry in exclusions:
-                    its = found[entry]
-                    inside = its.starts[:, None] + np.arange(its.length - length + 1)
-                    is_used[entry] |= is_start[inside].any(axis=1)
-                    banned.append(inside.ravel())
+            is_start[every] = True
+            banned = []
+            for entry in exclusions:
+                its = found[entry]
+                inside = its.starts[:, None] + np.arange(its.length - length + 1)
+                is_hit = is_start[inside]
+                is_used[entry] |= is_hit.any(axis=1)
+                banned.append(inside[is_hit])
+            if any(map(len, banned)):
                 is_start[np.concatenate(banned)] = False
-                ends, dropped = np.cumsum(list(map(len, starts))), ~is_start.take(all_starts)
+                ends, dropped = np.cumsum(list(map(len, starts))), ~is_start.take(every)
                 for hit in np.unique(ends.searchsorted(np.flatnonzero(dropped), "right")):
                     found[group[hit]] = self.index.at(starts[hit][is_start[starts[hit]]], length)
-            counted[length] = _take(np.flatnonzero(is_start), length, is_taken)
+            counted[length] = _take(is_start, length, taken)
             counts += np.diff(counted[length].searchsorted(self.index.offsets))
         for entry, mask in is_used.items():
             if not mask.all():
@@ -144,10 +147,14 @@ class Matcher:
         return CategoryMatches(found, problems, counted, counts)
 
 
-def _take(starts: np.ndarray, length: int, is_taken: np.ndarray) -> np.ndarray:
-    """Those of the sorted matches that overlap neither a longer one nor one before them."""
-    for step in range(length):
-        starts = starts[~is_taken[step:].take(starts)]
+def _take(is_start: np.ndarray, length: int, taken: list[np.ndarray]) -> np.ndarray:
+    """The matches that overlap neither a longer one nor one before them.
+
+    `taken` has the places that the longer ones cover, and gets those of these matches.
+    """
+    for places in taken:
+        is_start[np.maximum(places[:, None] - np.arange(length), 0)] = False
+    starts = np.flatnonzero(is_start)
     if length == 1:  # these cannot overlap, and nothing comes after them
         return starts
     is_kept, end = np.ones(len(starts), bool), 0
@@ -155,5 +162,5 @@ def _take(starts: np.ndarray, length: int, is_taken: np.ndarray) -> np.ndarray:
         if is_kept[later - 1]:
             end = starts[later - 1] + length
         is_kept[later] = starts[later] >= end
-    is_taken[starts[is_kept, None] + np.arange(length)] = True
+    taken.append((starts[is_kept, None] + np.arange(length)).ravel())
     return starts[is_kept]

@@ -1,7 +1,9 @@
 """Matches among the words around them."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -17,10 +19,21 @@ from orangecontrib.bagofwords.core.wording import shortened
 from orangecontrib.bagofwords.core.words import WordRules
 from orangecontrib.bagofwords.runners.term_explorer.contexts import N_EXAMPLES, Example, _excerpt
 
-#: With the space before it, so that the pieces add up to the text.
-_PIECE = regex.compile(rf"\s*+(?:[{BY_CHARACTER}][\p{{M}}ﾞﾟ]*|[^\s{BY_CHARACTER}]+)")
-_ONE_WORD = regex.compile(r"[^\w]*([\w'’]*\w)[^\w]*")
+#: Two ways to cut a text between words, so that the parts add up to it.
+_PASSAGE = re.compile(r".{1,300}\S*", re.S)
+_PIECE = regex.compile(rf"\s*+(?:[{BY_CHARACTER}][\p{{M}}ﾞﾟ]*|[^\s{BY_CHARACTER}]+)|\s+")
+_ONE_WORD = regex.compile(
+    rf"[\s\p{{P}}]*([\p{{Latin}}\p{{Cyrillic}}\d]+|[{BY_CHARACTER}])[\s\p{{P}}]*"
+)
 _START = 200
+
+
+class _Place(NamedTuple):
+    """A unit by its number in a part of a document, and where that part starts."""
+
+    text: str
+    unit: int
+    start: int = 0
 
 
 def matches_in_context(
@@ -28,35 +41,46 @@ def matches_in_context(
 ) -> list[Example]:
     """Some of the matches, which are given as places with their length, spread over all.
 
-    The index has no positions in the text. So the documents are cut at their spaces, and the
-    pieces' units are counted off.
+    The index has no positions in the text. Counting is quick and locating slow, so units are
+    counted off by passages, and then by pieces between spaces.
     """
     chosen = _spread(index, matches)
     rules = WordRules(split_hyphens=True, language=index.language)
     shown = {row: without_html(texts[row]) for row, _, _ in chosen}
-    pieces = {row: _PIECE.findall(text.rstrip()) for row, text in shown.items()}
-    sizes = units_of(rules.words(list(chain.from_iterable(pieces.values())))).lengths
-    borders = offsets_of(np.array(list(map(len, pieces.values()))))[1:]
-    firsts = dict(zip(pieces, map(offsets_of, np.split(sizes, borders)), strict=False))
-
-    def span(row: int, unit: int) -> Span:
-        number = min(int(firsts[row].searchsorted(unit, "right")), len(pieces[row])) - 1
-        piece, (first, end) = pieces[row][number], firsts[row][number : number + 2]
-        if end - first == 1 and (word := _ONE_WORD.fullmatch(piece)):
-            found = word.span(1)
-        else:
-            spans = locate(piece, TermRules(rules), list).spans[unit - first :]
-            found = (spans and spans[0]) or (len(piece) - len(piece.lstrip()), len(piece))
-        before = sum(map(len, pieces[row][:number]))
-        return before + found[0], before + found[1]
-
-    examples = []
-    for row, first, last in chosen:
+    places = [_Place(shown[row], unit) for row, *ends in chosen for unit in ends]
+    for cut in (_PASSAGE.findall, _PIECE.findall):
         stop_point()
-        start, end = span(row, first)
-        end = end if last == first else span(row, last)[1]
-        examples.append(Example(str(row + 1), *_excerpt(shown[row], start, end)))
-    return examples
+        places = _narrowed(places, cut, rules)
+    spans = {place: _span(place, rules) for place in set(places)}
+    return [
+        Example(str(row + 1), *_excerpt(shown[row], spans[first][0], spans[last][1]))
+        for (row, _, _), first, last in zip(chosen, places[::2], places[1::2], strict=True)
+    ]
+
+
+def _narrowed(
+    places: list[_Place], cut: Callable[[str], list[str]], rules: WordRules
+) -> list[_Place]:
+    parts = {text: cut(text) for text in {place.text for place in places}}
+    sizes = units_of(rules.words(list(chain.from_iterable(parts.values())))).lengths
+    borders = np.cumsum(list(map(len, parts.values())), dtype=int)
+    firsts = dict(zip(parts, map(offsets_of, np.split(sizes, borders)), strict=False))
+    narrowed = []
+    for text, unit, start in places:
+        number = int(firsts[text][:-1].searchsorted(unit, "right")) - 1
+        before = sum(map(len, parts[text][:number]))
+        narrowed.append(_Place(parts[text][number], unit - firsts[text][number], start + before))
+    return narrowed
+
+
+def _span(place: _Place, rules: WordRules) -> Span:
+    piece, unit, start = place
+    if word := _ONE_WORD.fullmatch(piece):
+        found = word.span(1)
+    else:
+        spans = locate(piece, TermRules(rules), list).spans[unit:]
+        found = (spans[0] if spans else None) or (len(piece) - len(piece.lstrip()), len(piece))
+    return start + found[0], start + found[1]
 
 
 def beginnings(texts: Sequence[str], rows: np.ndarray) -> list[Example]:

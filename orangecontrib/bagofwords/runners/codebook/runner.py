@@ -20,6 +20,7 @@ from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.detection import likeliest_language
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
+from orangecontrib.bagofwords.core.sequences import offsets_of
 from orangecontrib.bagofwords.core.stages import StageCache
 from orangecontrib.bagofwords.core.wording import counted, percent, quoted
 from orangecontrib.bagofwords.files.codebook_rows import check_size
@@ -75,16 +76,17 @@ class Coding:
 
     def matches(self) -> Table:
         """A row for each word that an entry matches, and one for an entry that matches none."""
-        names, entries, words, counts = [], [], [], []
-        for name, category in self.categories.items():
-            for entry, found in category.entries.items():
-                words += found.words or [""]
-                counts += found.counts or [0]
-                entries += [entry] * max(len(found.words), 1)
-            names += [name] * (len(entries) - len(names))
-        texts = {"Category": names, "Entry": entries, "Matched": words}
-        columns = {heading: np.array(cells, object) for heading, cells in texts.items()}
-        return make_table("Matches", {**columns, "Count": np.array(counts, float)})
+        names = [name for name, its in self.categories.items() for _ in its.entries]
+        entries = [entry for its in self.categories.values() for entry in its.entries]
+        found = [found for its in self.categories.values() for found in its.entries.values()]
+        sizes = [len(its.words) or 1 for its in found]
+        columns = {
+            "Category": np.array(names, object).repeat(sizes),
+            "Entry": np.array(entries, object).repeat(sizes),
+            "Matched": np.array([word for its in found for word in its.words or [""]], object),
+            "Count": np.array([count for its in found for count in its.counts or [0]], float),
+        }
+        return make_table("Matches", columns)
 
     def problems(self) -> Iterator[str]:
         found = [(n, *p) for n, its in self.categories.items() for p in its.problems.items()]
@@ -204,7 +206,12 @@ class CodebookRunner:
     def _shares(self, coding: Coding, request: CodebookRequest) -> Shares | None:
         if not coding.categories:
             return None
-        members = sp.csr_matrix(np.array(list(map(coding.members, coding.categories)))).T
+        rows = [np.flatnonzero(coding.members(name)) for name in coding.categories]
+        borders = offsets_of(np.array(list(map(len, rows))))
+        members = sp.csc_matrix(
+            (np.ones(borders[-1], bool), np.concatenate(rows), borders),
+            (len(self.corpus), len(rows)),
+        )
         return shares_of(self.corpus, list(coding.categories), members, request.shares_by)
 
 

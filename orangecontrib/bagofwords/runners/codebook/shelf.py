@@ -12,8 +12,8 @@ from orangecontrib.bagofwords.files.codebook_rows import MOST_CATEGORIES
 
 #: Each category's name, and its entries as they were typed. Treated as read-only.
 Typed = dict[str, str]
-#: By name.
-Shelf = dict[str, Typed]
+#: By name. The categories are pairs, since Orange sorts a dictionary when it saves a workflow.
+Shelf = dict[str, list[tuple[str, str]]]
 
 OWN, FIRST_CATEGORY = "My codebook", "Category 1"
 
@@ -22,7 +22,7 @@ _split = lru_cache(MOST_CATEGORIES)(split_entries)
 
 
 def new_shelf() -> Shelf:
-    return {OWN: {FIRST_CATEGORY: ""}}
+    return {OWN: [(FIRST_CATEGORY, "")]}
 
 
 def as_typed(categories: Mapping[str, Sequence[str]]) -> Typed:

@@ -171,7 +171,7 @@ def _about_entry(entry: str, category: CategoryMatches) -> str:
 
 def _about_category(name: str, category: CategoryMatches) -> str:
     times = counted(int(category.counts.sum()), "time")
-    documents = counted(np.count_nonzero(category.counts), "document")
+    documents = counted(int(np.count_nonzero(category.counts)), "document")
     n_idle = sum(not found.words for found in category.entries.values())
     idle = f" Entries without a match: {n_idle:,} of {len(category.entries):,}." if n_idle else ""
     return f"<b>{escape(name)}</b> is counted {times}, in {documents}.{idle}"
