@@ -49,6 +49,7 @@ _WORDS = {
     """,
     "fr": """
         bon bonne bien mieux meilleur super génial excellent parfait top beau belle magnifique
+        parfaite mauvaise déçue
         formidable agréable sympa content satisfait ravi aime adore recommande merci bravo mauvais
         mal nul nulle horrible pire déçu décevant dommage problème très trop vraiment assez plutôt
         beaucoup peu plus moins toujours jamais souvent encore déjà pas ne n' non oui rien sans
@@ -156,6 +157,7 @@ _WORDS = {
     "ja": """
         良い よい いい 良 最高 素晴らしい 素敵 満足 好き おすすめ ありがとう 悪い 最悪 残念 問題
         とても すごく かなり 本当に ちょっと 少し もっと あまり ない なく 思う 思い 思 今 私 自分
+        気 見 人 使 使う 使い 使え 使わ 行 言 持 考え 多い 時 非常 笑 的 何 年 分 最近 様々
     """,
 }
 
@@ -181,9 +183,16 @@ def are_general(terms: Sequence[str], language: str | None) -> np.ndarray:
     which = pc.index_in(forms.keys(words.items), forms.keys(strings(listed))).fill_null(-1)
     least = np.array([*map(len, listed), np.inf])[to_numpy(which)]
     is_listed = to_numpy(pc.utf8_length(words.items)) >= least - 1
-    is_empty = is_listed | is_in(
+    is_stop = is_in(
         words.items, stop_words_of(str(language), False) if language in STOP_LISTS else ()
     )
+    # Japanese writes its grammar in hiragana, and its subjects seldom so.
+    is_stop |= to_numpy(pc.match_substring_regex(words.items, r"^\p{Hiragana}{1,4}$"))
     spoils = is_listed & ~is_in(words.items, _FIT_FOR_PHRASES)
     counts = words.count()
-    return (counts @ spoils.astype(int) > 0) | (counts @ (~is_empty).astype(int) == 0)
+    found = (counts @ spoils.astype(int) > 0) | (counts @ (~is_listed & ~is_stop).astype(int) == 0)
+    # As a bag of n-grams has them: "the app", "app is".
+    filled = np.flatnonzero(words.lengths)
+    for ends in (words.offsets[filled], words.offsets[filled + 1] - 1):
+        found[filled] |= is_stop[words.ids[ends]]
+    return found

@@ -28,8 +28,9 @@ MOST_TERMS, _MOST_IN_PROFILE = 10_000, 500
 _LEAST_Z = 1.96
 #: A document needs this share of the weight of a theme's first term, from one term or several.
 _LEAST_FIT = 0.4
-#: Two groups with a larger cosine are one subject.
-_ALIKE = 0.2
+#: Cosines above which two groups are joined: of their centres, and of what sets them apart.
+_CLOSE, _ALIKE = 0.3, 0.2
+_NEARLY_ALL = 0.8
 #: Texts are short if half of them have fewer terms.
 _SHORT = 40
 _IDF_POWER, _PHRASE_WEIGHT, _ROUNDS = 1.5, 0.3, 3
@@ -70,9 +71,10 @@ class Subjects:
     def marked(self, labels: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """For each theme and term: how many documents have it, and if that is more than chance."""
         having = sums_by(self.presence, labels, k).astype(float)
-        shares = np.bincount(labels[labels >= 0], minlength=k)[:, None] / len(labels)
+        n = max(len(labels), 1)
+        shares = np.bincount(labels[labels >= 0], minlength=k)[:, None] / n
         expected = self.documents * shares
-        deviation = np.sqrt(expected * (1 - shares) * (1 - self.documents / len(labels)))
+        deviation = np.sqrt(expected * (1 - shares) * (1 - self.documents / n))
         return having, (having >= 2) & (having - expected > _LEAST_Z * deviation)
 
 
@@ -101,13 +103,15 @@ def find_profiles(
     n_documents = subjects.weights.shape[0]
     most = k or int(np.clip(np.sqrt(n_documents), 2, MOST_CHOSEN))
     # A phrase's words are counted too, so at its full weight it would count twice.
-    shares = np.array([_PHRASE_WEIGHT if " " in name else 1 for name in subjects.names])
+    shares = np.array([_PHRASE_WEIGHT if " " in name else 1.0 for name in subjects.names])
     points = unit_rows(subjects.weights @ sp.diags(shares))
     placed = lsa(points, 2 * most)
     progress(0.3)
     n_groups = 2 * most if np.median(np.diff(points.indptr)) < _SHORT else most
     labels = cluster(points, min(n_groups, n_documents), placed).labels
-    labels = _joined(subjects.weights, labels, most, least=k or 2)
+    labels = _fewer(subjects, labels, most)
+    if k is None:
+        labels = _distinct(subjects, labels)
     for number in range(_ROUNDS):
         progress(0.7 + 0.3 * number / _ROUNDS)
         found = _profiles(subjects, labels)
@@ -147,29 +151,45 @@ def _best(scores: np.ndarray, evidence: np.ndarray, strongest: np.ndarray) -> np
     return np.column_stack([np.zeros(len(scores)), scores]).argmax(axis=1) + NO_THEME
 
 
-def _joined(weights: sp.csr_matrix, labels: np.ndarray, most: int, least: int) -> np.ndarray:
-    """The labels of at most so many groups. Alike ones are joined until `least` are left."""
-    sums, sizes = sums_by(weights, labels, labels.max() + 1), np.bincount(labels)
-    mean, groups = sums.sum(axis=0) / len(labels), list(range(len(sums)))
-    # What a group has more of than the others do.
-    marks = unit_rows(np.maximum(sums - sizes[:, None] * mean, 0))
-    cosines = marks @ marks.T
-    while len(groups) > least:
-        stop_point()
-        among = np.triu(cosines[np.ix_(groups, groups)], 1)
-        if among.max() > _ALIKE:
-            into, gone = (groups[place] for place in divmod(among.argmax(), len(groups)))
-            sums[into] += sums[gone]
-            sizes[into] += sizes[gone]
-            marks[into] = unit_rows(np.maximum(sums[[into]] - sizes[into] * mean, 0))
-            cosines[into] = cosines[:, into] = marks @ marks[into]
-        elif len(groups) > most:
-            into, gone = NO_THEME, groups[np.linalg.norm(sums[groups], axis=1).argmin()]
+def _fewer(subjects: Subjects, labels: np.ndarray, most: int) -> np.ndarray:
+    """The labels of at most so many groups: alike ones are joined, and then the weakest go."""
+    sums = sums_by(subjects.weights, labels, labels.max() + 1).astype(float)
+    products = sums @ sums.T
+    while len(products) > most:
+        lengths = np.sqrt(products.diagonal())
+        cosines = np.triu(products / np.outer(lengths, lengths), 1)
+        into, gone = divmod(int(cosines.argmax()), len(cosines))
+        if cosines[into, gone] > _CLOSE:
+            products[into] += products[gone]
+            products[:, into] += products[:, gone]
         else:
+            into, gone = NO_THEME, int(lengths.argmin())
+        products = np.delete(np.delete(products, gone, 0), gone, 1)
+        labels = _relabelled(labels, gone, into)
+    return labels
+
+
+def _distinct(subjects: Subjects, labels: np.ndarray) -> np.ndarray:
+    """The labels after joining the groups that are about one subject."""
+    mean = np.asarray(subjects.weights.mean(axis=0))
+    while (k := labels.max() + 1) > 2:
+        stop_point()
+        sums, sizes = sums_by(subjects.weights, labels, k), np.bincount(labels[labels >= 0])
+        # Long texts all have much in common, so only what a group has more of is compared.
+        marks = unit_rows(np.maximum(sums - sizes[:, None] * mean, 0))
+        # A group of which nearly all have another's first term is a part of that one.
+        having = sums_by(subjects.presence[:, marks.argmax(axis=1)], labels, k)
+        is_part = having > _NEARLY_ALL * sizes[:, None]
+        likeness = np.triu(marks @ marks.T + (is_part | is_part.T), 1)
+        if likeness.max() <= _ALIKE:
             break
-        labels = np.where(labels == gone, into, labels)
-        groups.remove(gone)
-    return np.where(labels == NO_THEME, NO_THEME, np.searchsorted(groups, labels))
+        into, gone = divmod(int(likeness.argmax()), k)
+        labels = _relabelled(labels, gone, into)
+    return labels
+
+
+def _relabelled(labels: np.ndarray, gone: int, into: int) -> np.ndarray:
+    return np.where(labels == gone, into, labels - (labels > gone))
 
 
 def _profiles(subjects: Subjects, labels: np.ndarray) -> np.ndarray:

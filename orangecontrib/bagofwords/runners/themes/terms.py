@@ -16,14 +16,14 @@ from Orange.data import Table
 from orangecontrib.bagofwords.analysis.locating import Span, locate
 from orangecontrib.bagofwords.analysis.themes.general_words import are_general, merged_forms
 from orangecontrib.bagofwords.analysis.themes.profiles import Subjects, frequent_columns
-from orangecontrib.bagofwords.bridge.sources import TextSource
+from orangecontrib.bagofwords.bridge.sources import Source, TextSource
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
 from orangecontrib.bagofwords.bridge.themes import BagReader, ColumnReader, Reader, TextReader
 from orangecontrib.bagofwords.core.counts import BatchCounter, Counts
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.phrase_finding import find_phrases
 from orangecontrib.bagofwords.core.progress import Progress, part_of
-from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
+from orangecontrib.bagofwords.core.recipe import Prepare, Recipe, as_tokens
 from orangecontrib.bagofwords.core.sequences import is_in, strings, to_numpy
 from orangecontrib.bagofwords.core.stop_words import STOP_LISTS
 from orangecontrib.bagofwords.core.terms import TermRules
@@ -103,10 +103,7 @@ class ThemeTerms:
 
     def spans(self, text: str, keys: Collection[str]) -> list[Span]:
         """Where the text has these terms."""
-        if self._reading is None or not keys:
-            return []
-        source, rules = self._reading
-        located = locate(text, rules, source.preprocessing.apply)
+        located = locate(text, *self._reading)
         found = self._keys_of([term for term, _ in located.terms])
         words = (
             n for (_, ns), key in zip(located.terms, found, strict=True) if key in keys for n in ns
@@ -114,23 +111,22 @@ class ThemeTerms:
         return sorted({span for number in words if (span := located.spans[number])})
 
     @cached_property
-    def _reading(self) -> tuple[TextSource, TermRules] | None:
-        """How a text becomes terms, if that can be repeated."""
-        if isinstance(reader := self.reader, ColumnReader):
-            return None
-        if isinstance(reader, TextReader):
+    def _reading(self) -> tuple[TermRules, Prepare]:
+        """How a text becomes terms; by the usual rules, if that cannot be repeated."""
+        source: Source | None = None
+        if isinstance(reader := self.reader, TextReader):
             source, rules = reader.source, replace(reader.rules, phrase_list=())
-        else:
-            source, rules = reader.bags[0].source, reader.bags[0].fitted.recipe.terms  # type: ignore[assignment]
-        is_repeatable = isinstance(source, TextSource) and source.preprocessing.repeatable
-        return (source, rules) if is_repeatable else None
+        elif isinstance(reader, BagReader):
+            source, rules = reader.bags[0].source, reader.bags[0].fitted.recipe.terms
+        if isinstance(source, TextSource) and source.preprocessing.repeatable:
+            return rules, source.preprocessing.apply
+        return TermRules(), list
 
     def _keys_in(self, entry: str) -> list[str]:
-        words = entry.lower().split()
-        if self._reading:
-            source, rules = self._reading
-            words = rules.wanted_words(source.preprocessing.apply([entry])).to_lists()[0]
-        return list(dict.fromkeys(self._keys_of(words)))
+        rules, prepare = self._reading
+        return list(
+            dict.fromkeys(self._keys_of(rules.wanted_words(prepare([entry])).to_lists()[0]))
+        )
 
     def _keys_of(self, terms: list[str]) -> list[str]:
         if isinstance(self.reader, TextReader):
