@@ -111,7 +111,7 @@ class TestCodebook(base.BackgroundWidgetTest):
         self.open("My codebook.csv", "Category,Words\nMice,mouse\nMice,#NAME?")
         assert self.columns() == {"Mice": [0, 1, 0, 0]}
         assert "Line 3" in str(self.widget.Warning.unread)
-        self.widget.close_button.click()
+        self.widget.discard_button.click()
         assert self.columns() == {"Cats": [2, 1, 0, 0]}
         assert not self.widget.Warning.unread.is_shown()
         self.widget.undo_button.click()

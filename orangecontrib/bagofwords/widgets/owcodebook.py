@@ -105,13 +105,16 @@ class OWCodebook(BackgroundWidget):
         self.books.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
         self.books.edited.connect(self.on_book_chosen)
         self.copy_button = Button("Edit a Copy", clicked=self.edit_copy)
-        self.close_button = Button("Close", clicked=self.close_book)
+        self.discard_button = Button("Discard", clicked=self.discard_book)
+        self.discard_button.setToolTip(
+            "Take this codebook out of the workflow. No file is deleted."
+        )
         self.undo_button = Button("Undo", clicked=self.undo)
         self.undo_button.setToolTip("Put back the category or codebook that you removed last.")
         files, changes = QWidget(), QWidget()
         open_button = Button("Open…", clicked=self.browse, toolTip="Excel, CSV or LIWC's .dic.")
         row(open_button, Button("Save…", clicked=self.browse_to_save), parent=files)
-        row(self.close_button, self.undo_button, parent=changes)
+        row(self.discard_button, self.undo_button, parent=changes)
         add_box(self.controlArea, "Codebook", self.books, self.copy_button, files, changes)
         text = bind(self, "text_columns", TextChoice(), self.ask)
         languages = Choice({AUTOMATIC: "Automatic"} | LANGUAGE_NAMES)
@@ -192,7 +195,7 @@ class OWCodebook(BackgroundWidget):
             self.books.show_value(None if self.uses_input else self.current)
         self.copy_button.setVisible(self.uses_input)
         self.copy_button.setEnabled(bool(self.given_typed))
-        self.close_button.setEnabled(not self.uses_input and len(self.codebooks) > 1)
+        self.discard_button.setEnabled(not self.uses_input and len(self.codebooks) > 1)
         self.undo_button.setEnabled(bool(self.undoings))
         self.page.show_category(self.typed, self.selected, not self.uses_input)
         self.page.show_figures(self.typed, self.selected, self.shown)
@@ -231,7 +234,7 @@ class OWCodebook(BackgroundWidget):
     def edit_copy(self) -> None:
         self.add_book("Copy of the input", self.given_typed)
 
-    def close_book(self) -> None:
+    def discard_book(self) -> None:
         self.undoings.append(partial(self.add_book, self.current, self.typed))
         self.codebooks = {n: pairs for n, pairs in self.codebooks.items() if n != self.current}
         self.use_book(list(self.codebooks)[-1])
