@@ -146,7 +146,9 @@ def test_a_column_has_counts_presence_or_a_rate():
 
 
 def test_suggested_words_set_the_documents_apart_and_are_no_stop_words():
-    documents = ["the battery drains, phone 42"] * 12 + ["the screen screen of a phone"] * 11
+    documents = ["the battery drains, phone 42 https://t.co"] * 12 + [
+        "the screen screen of a phone"
+    ] * 11
     suggester = Suggester(WordIndex([*documents, "phone"], "en").words, "en")
     is_inside = np.arange(24) < 12
     assert suggester.going_with(is_inside, {"battery"}) == [("drains", 12)]

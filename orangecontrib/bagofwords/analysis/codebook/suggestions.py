@@ -17,13 +17,16 @@ Suggestions = list[tuple[str, int]]
 N_SUGGESTIONS = 40
 #: A word goes with a category from so many documents, and this log-likelihood (p < 0.01).
 _LEAST_DOCUMENTS, _LEAST_KEYNESS = 3, 6.63
+#: Links stay in the text, since an entry may name a site, but these parts of them say nothing.
+_OF_LINKS = ("http", "https", "www", "com", "co", "org", "html")
 
 
 class Suggester:
     """Never offers a stop word, a number or a single character."""
 
     def __init__(self, words: Sequences, stop_language: str | None) -> None:
-        is_wanted = TermRules(drop_numbers=True, min_length=2).is_wanted(words.items)
+        rules = TermRules(drop_numbers=True, min_length=2, stop_list=_OF_LINKS)
+        is_wanted = rules.is_wanted(words.items)
         if stop_language in STOP_LISTS:
             stop_words = stop_words_of(stop_language, capitals=False)
             is_wanted &= ~is_in(words.items, map(word_rules(stop_language).normalise, stop_words))
