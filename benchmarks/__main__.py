@@ -16,12 +16,13 @@ from scripts import offline
 offline.prepare()
 
 # Orange must be prepared first.
-from benchmarks import classifying, downstream, languages, limits, peers, scale  # noqa: E402
+from benchmarks import classifying, downstream, labelling, languages, limits, peers, scale  # noqa: E402
 from benchmarks.case import Case, Timing, megabytes  # noqa: E402
 
 CASES = [
     *peers.CASES,
     *classifying.CASES,
+    *labelling.CASES,
     *languages.CASES,
     *scale.CASES,
     *downstream.CASES,

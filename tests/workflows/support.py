@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 from AnyQt.QtCore import Qt
 from Orange.evaluation import CA
@@ -36,10 +37,12 @@ def add_bag(flow: Workflow, folder, steps=(), n_each=6, **options):
 
 
 def add_file(flow: Workflow, folder, rows, title="File", target=None):
-    """Orange's File widget on a CSV file with these rows, the first of them the headings."""
-    path = folder / f"{title}.csv"
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        csv.writer(stream).writerows(rows)
+    """Orange's File widget on a path, or on a CSV file with these rows, the headings first."""
+    path = rows
+    if not isinstance(rows, Path):
+        path = folder / f"{title}.csv"
+        with path.open("w", encoding="utf-8", newline="") as stream:
+            csv.writer(stream).writerows(rows)
     widget = flow.add(title, "File")
     widget.add_path(str(path))
     widget.source = widget.LOCAL_FILE

@@ -73,15 +73,26 @@ def train_classifier(
     examples: Examples, options: Options, from_counts: bool, progress: Progress = no_progress
 ) -> Classifier:
     """`from_counts` says that the matrix has the method's own weighting, not the user's."""
-    matrix, method = examples.matrix, METHODS[options.method]
     folds = enough_folds(examples.targets, examples.texts)
+    return train_and_test(examples, options, from_counts, folds, progress)[0]
+
+
+def train_and_test(
+    examples: Examples,
+    options: Options,
+    from_counts: bool,
+    folds: Sequence[np.ndarray],
+    progress: Progress = no_progress,
+) -> tuple[Classifier, np.ndarray]:
+    """Also each document's probabilities while it was held out; NaN if it is in no fold."""
+    matrix, method = examples.matrix, METHODS[options.method]
     trainer = _Trainer(examples, options, from_counts, progress, 2 * len(folds) + 1)
     latest: list[Linear] = []
 
     @cache
     def validate(value: float) -> _Calibration:
         latest[:] = trainer.fit(folds, value, latest)
-        return trainer.calibrated(folds, latest)[0]
+        return trainer.calibrated(folds, latest)
 
     value = options.regularization or method.usual
     is_clean = validate(value).accuracy >= _CLEAN and method.is_one_against_rest
@@ -99,20 +110,19 @@ def train_classifier(
     coefficients[~seen] = 0
     priors = np.bincount(examples.targets, trainer.judged) / trainer.judged.sum()
     n_held_out = sum(map(len, folds))
-    return Classifier(coefficients, intercepts - intercepts.mean(), priors, seen, value, n_held_out)
+    intercepts -= intercepts.mean()
+    classifier = Classifier(coefficients, intercepts, priors, seen, value, n_held_out)
+    return classifier, calibration.probabilities(folds, len(examples.targets))
 
 
 def held_out_probabilities(
     examples: Examples, options: Options, from_counts: bool, progress: Progress = no_progress
 ) -> np.ndarray:
     """Each document's, from a model that has not seen it; NaN for the only text of a class."""
-    probabilities = np.full((len(examples.targets), examples.n_classes), np.nan)
-    if folds := all_folds(examples.targets, examples.texts):
-        trainer = _Trainer(examples, options, from_counts, progress, len(folds))
-        value = options.regularization or METHODS[options.method].usual
-        calibration, scores = trainer.calibrated(folds, trainer.fit(folds, value))
-        probabilities[np.concatenate(folds)] = softmax(calibration.of(scores), axis=1)
-    return probabilities
+    folds = all_folds(examples.targets, examples.texts)
+    trainer = _Trainer(examples, options, from_counts, progress, len(folds))
+    models = trainer.fit(folds, options.regularization or METHODS[options.method].usual)
+    return trainer.calibrated(folds, models).probabilities(folds, len(examples.targets))
 
 
 def columns_with_values(matrix: sp.csr_matrix) -> np.ndarray:
@@ -181,19 +191,16 @@ class _Trainer:
             self._progress(min(self._n_done / self._n_expected, 1))
         return models
 
-    def calibrated(
-        self, folds: Sequence[np.ndarray], models: Sequence[Linear]
-    ) -> tuple[_Calibration, np.ndarray]:
-        """With the scores of the held-out rows, fold after fold."""
-        examples = self._examples
+    def calibrated(self, folds: Sequence[np.ndarray], models: Sequence[Linear]) -> _Calibration:
+        examples, n = self._examples, self._examples.n_classes
         if not folds:
-            return _Calibration(1.0, np.zeros(examples.n_classes), 0.0, 0.0), np.empty(0)
+            return _Calibration(1.0, np.zeros(n), 0.0, 0.0, np.empty((0, n)))
         scores = np.vstack(
             [model.scores(examples.matrix[rows]) for rows, model in zip(folds, models, strict=True)]
         )
         rows = np.concatenate(folds)
         n_texts = len(np.unique(examples.texts[rows]))
-        return _calibrate(scores, examples.targets[rows], self.judged[rows], n_texts), scores
+        return _calibrate(scores, examples.targets[rows], self.judged[rows], n_texts)
 
 
 @dataclass(frozen=True)
@@ -204,9 +211,14 @@ class _Calibration:
     shifts: np.ndarray
     loss: float
     accuracy: float
+    #: Of the held-out rows, fold after fold.
+    scores: np.ndarray
 
-    def of(self, scores: np.ndarray) -> np.ndarray:
-        return self.slope * scores + self.shifts
+    def probabilities(self, folds: Sequence[np.ndarray], n_rows: int) -> np.ndarray:
+        found = np.full((n_rows, len(self.shifts)), np.nan)
+        if folds:
+            found[np.concatenate(folds)] = softmax(self.slope * self.scores + self.shifts, axis=1)
+        return found
 
 
 def _calibrate(
@@ -236,4 +248,5 @@ def _calibrate(
     start = np.zeros(1 + n_classes)
     best = minimize(loss_and_gradient, start, jac=True, method="BFGS", tol=1e-4)
     accuracy = float(np.mean(scores.argmax(axis=1) == classes))
-    return _Calibration(float(np.exp(best.x[0]) / spread), best.x[1:], float(best.fun), accuracy)
+    slope = float(np.exp(best.x[0]) / spread)
+    return _Calibration(slope, best.x[1:], float(best.fun), accuracy, scores)

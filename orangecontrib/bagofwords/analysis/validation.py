@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-N_FOLDS = 5
 #: To choose and calibrate a model, further folds are skipped once they hold this many texts.
 _ENOUGH_HELD_OUT = 1500
 _MOST_STEPS = 3
 
 
-def all_folds(classes: np.ndarray, copies: np.ndarray) -> list[np.ndarray]:
+def all_folds(classes: np.ndarray, copies: np.ndarray, n_folds: int = 5) -> list[np.ndarray]:
     """Stratified sets of rows to hold out. Copies go together, and no class is held out whole."""
     _, firsts, texts = np.unique(copies, return_index=True, return_inverse=True)
     labels = classes[firsts]
@@ -18,8 +17,8 @@ def all_folds(classes: np.ndarray, copies: np.ndarray) -> list[np.ndarray]:
     order = shuffled[np.argsort(labels[shuffled], kind="stable")]
     order = order[np.bincount(labels)[labels[order]] > 1]
     folds, sizes = [], np.bincount(classes)
-    for start in range(min(N_FOLDS, len(order))):
-        is_out = np.isin(texts, order[start::N_FOLDS])
+    for start in range(min(n_folds, len(order))):
+        is_out = np.isin(texts, order[start::n_folds])
         # Copies can have several classes, so stratifying by the first does not ensure this.
         emptied = np.flatnonzero(np.bincount(classes[is_out], minlength=len(sizes)) == sizes)
         is_out &= ~np.isin(texts, texts[np.isin(classes, emptied)])

@@ -58,12 +58,12 @@ class DocumentKeys:
         for _, index, variable in others:
             stop_point()
             details = _mixed(details, _column_digests(variable, column_at(table, index)))
-        texts = _digests(read_texts(table, read)) if read else _term_digests(table)
-        return cls(texts, details, int(_digests([repr([name for name, _, _ in others])])[0]))
+        texts = text_digests(read_texts(table, read)) if read else _term_digests(table)
+        return cls(texts, details, int(text_digests([repr([name for name, _, _ in others])])[0]))
 
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> DocumentKeys:
-        return cls(_digests(texts), np.zeros(len(texts), np.uint64), 0)
+        return cls(text_digests(texts), np.zeros(len(texts), np.uint64), 0)
 
     def selection(self, rows: Sequence[int] | np.ndarray) -> str:
         """Quick enough for the GUI thread, even with a million rows."""
@@ -109,7 +109,7 @@ def numbers_among_equals(values: np.ndarray) -> np.ndarray:
     return numbers
 
 
-def _digests(texts: Sequence[str]) -> np.ndarray:
+def text_digests(texts: Sequence[str]) -> np.ndarray:
     batches = []
     for start in range(0, len(texts), _BATCH):
         stop_point()
@@ -129,15 +129,17 @@ def _mixed(*columns: np.ndarray) -> np.ndarray:
 
 def _column_digests(variable: Variable, values: np.ndarray) -> np.ndarray:
     if variable.is_string:
-        return _digests(as_texts(variable, values))
+        return text_digests(as_texts(variable, values))
     values = values.astype(float)
     if variable.is_discrete:  # by label: a new value in the file renumbers the others
-        return _digests([*variable.values, ""])[np.nan_to_num(values, nan=-1).astype(int)]
+        return text_digests([*variable.values, ""])[np.nan_to_num(values, nan=-1).astype(int)]
     return np.where(np.isnan(values), np.inf, values).view(np.uint64)
 
 
 def _term_digests(table: Table) -> np.ndarray:
     """Of which terms each document has. Their weights change as other documents are added."""
     features = table.domain.attributes
-    terms = _digests([v.name for v in features]) * np.array([*map(is_term, features)], np.uint64)
+    terms = text_digests([v.name for v in features]) * np.array(
+        [*map(is_term, features)], np.uint64
+    )
     return sp.csr_matrix(table.X != 0).astype(np.uint64) @ terms

@@ -1,0 +1,142 @@
+"""Text Classifier's model, helped by the documents that have no label.
+
+Beside its terms, each text gets its place among the LSA components of all texts. So a label also
+teaches words that only go with the labelled text's words. The places are linear in the terms, so
+their coefficients are added to the terms', and the result is an ordinary classifier.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.special import softmax
+
+from orangecontrib.bagofwords.analysis.classifier import (
+    Classifier,
+    Options,
+    columns_with_values,
+    train_and_test,
+)
+from orangecontrib.bagofwords.analysis.clustering import lsa
+from orangecontrib.bagofwords.analysis.methods import Examples
+from orangecontrib.bagofwords.analysis.validation import all_folds
+from orangecontrib.bagofwords.core.progress import stop_point
+
+#: The labels are chosen for being hard, which would mislead a search for C.
+OPTIONS = Options("svm", regularization=1.0)
+N_COMPONENTS = 100
+#: The root mean square length of a text's place, where that of its terms is 1.
+_WEIGHT = 1.5
+#: Ten folds hold out so few that their models are nearly the final one. Many labels need only five.
+_MOST_FOR_TEN_FOLDS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    #: A row for each different text.
+    matrix: sp.csr_matrix
+    #: The columns that the components are made of, and their loadings: a row for each.
+    columns: np.ndarray
+    loadings: np.ndarray
+    places: np.ndarray
+
+    @classmethod
+    def of(cls, matrix: sp.csr_matrix) -> Space:
+        columns = np.flatnonzero(np.bincount(matrix.indices, minlength=matrix.shape[1]) > 1)
+        shared = matrix[:, columns].astype(np.float32)
+        if not shared.nnz:
+            return cls(matrix, columns, np.empty((0, 0)), np.empty((matrix.shape[0], 0)))
+        # With as many components as texts, a place would be nothing but the text's own words.
+        places = lsa(shared, min(N_COMPONENTS, max(matrix.shape[0] // 10, 2)))
+        squares = (places**2).sum(axis=0)
+        loadings = shared.T @ (places / squares)
+        places = shared @ loadings
+        scale = _WEIGHT * np.sqrt(matrix.data @ matrix.data / (places**2).sum())
+        return cls(matrix, columns, loadings * np.float32(scale), places * np.float32(scale))
+
+
+@dataclass(frozen=True, eq=False)
+class Taught:
+    #: A row for each text, a column for each code. A labelled text's is from a model without it.
+    probabilities: np.ndarray
+    is_several: bool
+    #: With one code for each text, one model; with several, one for each code or None.
+    models: list[Model | None]
+
+    @property
+    def predicted(self) -> np.ndarray:
+        """Whether each text has each code."""
+        if self.is_several:
+            return self.probabilities > 0.5
+        return self.probabilities.argmax(axis=1)[:, None] == np.arange(self.probabilities.shape[1])
+
+    @property
+    def confidences(self) -> np.ndarray:
+        """That all of a text's codes are right."""
+        if self.is_several:
+            return np.maximum(self.probabilities, 1 - self.probabilities).prod(axis=1)
+        return self.probabilities.max(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    space: Space
+    #: Of the labelled texts' own columns and then the components.
+    small: Classifier
+    own_columns: np.ndarray
+    #: The classes that had texts.
+    used: np.ndarray
+
+    def coefficients(self, columns: np.ndarray) -> np.ndarray:
+        """A row for each of these columns of the space's terms."""
+        of_terms, of_places = np.split(self.small.coefficients, [len(self.own_columns)])
+        found = np.zeros((len(columns), len(self.used)))
+        _, wanted, rows = np.intersect1d(columns, self.space.columns, True, return_indices=True)
+        found[wanted] = self.space.loadings[rows] @ np.float32(of_places)
+        _, wanted, rows = np.intersect1d(columns, self.own_columns, True, return_indices=True)
+        found[wanted] += of_terms[rows]
+        return found
+
+    def classifier(self) -> Classifier:
+        """Of all the space's terms."""
+        seen = np.zeros(self.space.matrix.shape[1], bool)
+        seen[self.space.columns] = seen[self.own_columns] = True
+        return replace(self.small, coefficients=self.coefficients(np.arange(len(seen))), seen=seen)
+
+
+def teach(space: Space, texts: np.ndarray, codes: np.ndarray, is_several: bool) -> Taught | None:
+    """`codes` has a row for each of these texts. None while all of them have the same codes."""
+    if not len(texts) or (codes == codes[0]).all():
+        return None
+    own = np.flatnonzero(columns_with_values(space.matrix[texts]))
+    terms = space.matrix[:, own]
+    matrix = sp.hstack([terms[texts], sp.csr_matrix(space.places[texts])], "csr")
+    is_known = (np.diff(terms.indptr) > 0) | space.places.any(axis=1)
+
+    def fit(classes: np.ndarray, n_classes: int) -> tuple[Model | None, np.ndarray]:
+        stop_point()
+        used, classes = np.unique(classes, return_inverse=True)
+        probabilities = np.zeros((terms.shape[0], n_classes))
+        if len(used) < 2:
+            probabilities[:, used] = 1
+            return None, probabilities
+        examples = Examples(matrix, classes, np.ones(len(texts)))
+        n_folds = 5 if is_several or len(texts) > _MOST_FOR_TEN_FOLDS else 10
+        folds = all_folds(classes, examples.texts, n_folds)
+        small, held_out = train_and_test(examples, OPTIONS, True, folds)
+        of_terms, of_places = np.split(small.coefficients, [len(own)])
+        scores = terms @ of_terms + space.places @ np.float32(of_places) + small.intercepts
+        found = np.where(is_known[:, None], softmax(scores, axis=1), small.priors)
+        # Without its only text, a model would not know that class.
+        others = (classes[:, None] != np.arange(len(used))) / (len(used) - 1)
+        found[texts] = np.where(np.isnan(held_out), others, held_out)
+        probabilities[:, used] = found
+        return Model(space, small, own, used), probabilities
+
+    if not is_several:
+        model, probabilities = fit(codes.argmax(axis=1), codes.shape[1])
+        return Taught(probabilities, is_several, [model])
+    models, each = zip(*(fit(has_it.astype(int), 2) for has_it in codes.T), strict=True)
+    return Taught(np.array(each)[:, :, 1].T, is_several, list(models))
