@@ -1,7 +1,7 @@
 """Themes' times, and with `python -m benchmarks.themes [NLTK_CORPORA]` its agreement with classes.
 
-The method was tuned on 20newsgroups-test and reuters-r8-test, on pieces of the former, and on
-product_reviews_1 and pros_cons. None of those is scored here.
+The method was tuned on the test parts of 20newsgroups, reuters-r8 and reuters-r52, on pieces of
+those, and on product_reviews_1 and pros_cons. None of them is scored here.
 """
 
 import re

@@ -14,6 +14,7 @@ NO_CLUSTER = -1
 _ROUNDS, _STARTS, _POWER_STEPS = 20, 8, 4
 #: Rows among which the first centres are sought.
 _MOST_FOR_STARTS = 4000
+_SMALL_PRODUCT = 2**18
 
 Rows = TypeVar("Rows", np.ndarray, sp.csr_matrix)
 
@@ -67,7 +68,7 @@ def cluster(
     points, generator = unit_rows(placed[rows, : 2 * k]), np.random.default_rng(seed)
     some = points[generator.permutation(len(points))[:_MOST_FOR_STARTS]]
     tries = [_k_means(some, _spread_out(some, k, generator))[1] for _ in range(_STARTS)]
-    best = max(tries, key=lambda centres: (some @ centres.T).max(axis=1).sum())
+    best = max(tries, key=lambda centres: _cosines(some, centres).max(axis=1).sum())
     first, _ = _k_means(points, best)
     filled = matrix[rows]
     labels[rows], centres = _k_means(filled, centres_of(filled, first), rounds=6)
@@ -100,14 +101,22 @@ def _axes(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values[kept], axes[:, kept]
 
 
+def _cosines(points: sp.csr_matrix | np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """In blocks too small for BLAS's threads, which on a busy computer wait for each other."""
+    if not isinstance(points, np.ndarray):
+        return points @ centres.T
+    size = max(_SMALL_PRODUCT // centres.size, 16)
+    return np.vstack([points[row : row + size] @ centres.T for row in range(0, len(points), size)])
+
+
 def _spread_out(points: np.ndarray, k: int, generator: np.random.Generator) -> np.ndarray:
     """Greedy k-means++: of a few points that are far from those taken, the most useful is next."""
     taken = [generator.integers(len(points))]
-    distances = np.maximum(1 - points @ points[taken[0]], 0)
+    distances = np.maximum(1 - _cosines(points, points[taken])[:, 0], 0)
     while len(taken) < k and distances.max() > 1e-5:
         ends = distances.cumsum(dtype=float)
         drawn = np.searchsorted(ends, generator.random(4) * ends[-1])
-        after = np.clip(1 - points[drawn] @ points.T, 0, distances)
+        after = np.clip(1 - _cosines(points, points[drawn]).T, 0, distances)
         best = after.sum(axis=1).argmin()
         taken.append(drawn[best])
         distances = after[best]
@@ -120,7 +129,7 @@ def _k_means(
     labels = np.full(points.shape[0], NO_CLUSTER)
     for _ in range(rounds):
         stop_point()
-        before, labels = labels, (points @ centres.T).argmax(axis=1)
+        before, labels = labels, _cosines(points, centres).argmax(axis=1)
         labels = (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
         centres = centres_of(points, labels)
         if (labels != before).mean() < 0.002:

@@ -28,8 +28,8 @@ MOST_TERMS, _MOST_IN_PROFILE = 10_000, 500
 _LEAST_Z = 1.96
 #: A document needs this share of the weight of a theme's first term, from one term or several.
 _LEAST_FIT = 0.4
-#: Cosines above which two groups are joined: of their centres, and of what sets them apart.
-_CLOSE, _ALIKE = 0.3, 0.2
+#: Two groups with a larger cosine can be one subject.
+_ALIKE = 0.2
 _NEARLY_ALL = 0.8
 #: Texts are short if half of them have fewer terms.
 _SHORT = 40
@@ -152,19 +152,23 @@ def _best(scores: np.ndarray, evidence: np.ndarray, strongest: np.ndarray) -> np
 
 
 def _fewer(subjects: Subjects, labels: np.ndarray, most: int) -> np.ndarray:
-    """The labels of at most so many groups: alike ones are joined, and then the weakest go."""
-    sums = sums_by(subjects.weights, labels, labels.max() + 1).astype(float)
-    products = sums @ sums.T
-    while len(products) > most:
-        lengths = np.sqrt(products.diagonal())
-        cosines = np.triu(products / np.outer(lengths, lengths), 1)
-        into, gone = divmod(int(cosines.argmax()), len(cosines))
-        if cosines[into, gone] > _CLOSE:
-            products[into] += products[gone]
-            products[:, into] += products[:, gone]
+    """The labels of at most so many groups: alike ones are joined, and then the weakest go.
+
+    By average linkage: a joined group's centre is near everything, and would swallow the rest.
+    """
+    sums = sums_by(subjects.weights, labels, labels.max() + 1)
+    centres, n_parts = unit_rows(sums), np.ones(len(sums))
+    cosines = centres @ centres.T
+    while len(cosines) > most:
+        into, gone = divmod(int(np.triu(cosines, 1).argmax()), len(cosines))
+        if into != gone and cosines[into, gone] > _ALIKE:
+            pair = [into, gone]
+            cosines[into] = cosines[:, into] = np.average(cosines[pair], 0, n_parts[pair])
+            sums[into], n_parts[into] = sums[pair].sum(axis=0), n_parts[pair].sum()
         else:
-            into, gone = NO_THEME, int(lengths.argmin())
-        products = np.delete(np.delete(products, gone, 0), gone, 1)
+            into, gone = NO_THEME, int(np.linalg.norm(sums, axis=1).argmin())
+        left = np.arange(len(cosines)) != gone
+        sums, n_parts, cosines = sums[left], n_parts[left], cosines[left][:, left]
         labels = _relabelled(labels, gone, into)
     return labels
 
