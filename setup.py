@@ -72,12 +72,15 @@ setup(
         "joblib>=1.2",
         "numpy>=1.26",
         "odfpy",
+        "openpyxl>=3",
+        "pandas>=2",
         "PyStemmer>=3",
         "pyqtgraph>=0.13.1",
         "regex>=2023.10.3",
         "scikit-learn>=1.5",
         "scipy>=1.13",
         "simplemma>=1.1",
+        "xlrd>=1.2",
         "XlsxWriter>=3",
         # pip prefers a newer source to an older wheel, so some Macs are held to their last wheels.
         # It would try to build the source before it read a second line about the same package.

@@ -53,6 +53,29 @@ def spreadsheet() -> None:
         flow.screenshot("Predictions", IMAGES / "spreadsheet-predictions.png", (1100, 400))
 
 
+def coding() -> None:
+    with Workflow(EXAMPLES / "06-code-open-answers.ows") as flow:
+        flow.run()
+        flow.screenshot("Themes", IMAGES / "themes.png", (1200, 680))
+        flow.screenshot("Codebook", IMAGES / "codebook.png", (1150, 600))
+        flow["Codebook"].controls.tab.setCurrentIndex(1)
+        flow.run()
+        flow.screenshot("Codebook", IMAGES / "shares.png", (1000, 620))
+        draw_canvas(flow, "open-answers.png")
+        # In the place of a person, the codebook answers.
+        coded = flow.output("Codebook", "Documents")
+    with Workflow(EXAMPLES / "07-label-by-hand.ows") as flow:
+        flow.run()
+        widget = flow["Label Documents"]
+        for _ in range(100):
+            row = coded[int(widget.desk.sheet.pool.rows[widget.desk.text])]
+            found = [name for name in widget.desk.names if name in coded.domain and row[name] > 0]
+            widget.act(widget.desk.answer, found[:1] or ["Other"])
+            while widget.task:
+                pause(5)
+        flow.screenshot("Label Documents", IMAGES / "label-documents.png", (1000, 600))
+
+
 def bag_of_words() -> None:
     with Workflow(EXAMPLES / "10-count-words.ows") as flow:
         flow.run()
@@ -121,6 +144,7 @@ def teaching() -> None:
 
 if __name__ == "__main__":
     spreadsheet()
+    coding()
     bag_of_words()
     classifying()
     studying()

@@ -45,7 +45,7 @@ def test_every_parameter_is_documented():
 
 def test_each_widgets_page_lists_its_inputs_and_outputs():
     widgets = registry().widgets("Bag of Words")
-    assert len(widgets) == 9
+    assert len(widgets) == 12
     for widget in widgets:
         text = page(f"doc/widgets/{widget.name.lower().replace(' ', '-')}.md")
         for heading, signals in (("Input", widget.inputs), ("Output", widget.outputs)):

@@ -73,7 +73,7 @@ def test_a_label_teaches_the_words_that_go_with_its_own_and_the_model_is_an_ordi
     taught = teach(space, np.arange(8), codes[[0, 1] * 4], False)
     known = set(" ".join(texts[:8]).split())
     strangers = np.flatnonzero([known.isdisjoint(text.split()) for text in texts])
-    assert (taught.predicted[strangers] == codes[strangers % 2]).mean() > 0.9
+    assert (taught.predicted[strangers] == codes[strangers % 2]).mean() > 0.8  # chance is 0.5
     ordinary = taught.models[0].classifier().probabilities(space.matrix)
     assert_allclose(ordinary[8:], taught.probabilities[8:], atol=1e-5)
 

@@ -12,12 +12,15 @@ from AnyQt.QtWidgets import (
 
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.widgets.owbagofwords import OWBagOfWords
+from orangecontrib.bagofwords.widgets.owcodebook import OWCodebook
 from orangecontrib.bagofwords.widgets.owcomparetexts import OWCompareTexts
 from orangecontrib.bagofwords.widgets.owdocumentprojection import OWDocumentProjection
 from orangecontrib.bagofwords.widgets.owimportpapers import OWImportPapers
+from orangecontrib.bagofwords.widgets.owlabeldocuments import OWLabelDocuments
 from orangecontrib.bagofwords.widgets.owsimilardocuments import OWSimilarDocuments
 from orangecontrib.bagofwords.widgets.owtermexplorer import OWTermExplorer
 from orangecontrib.bagofwords.widgets.owtextclassifier import OWTextClassifier
+from orangecontrib.bagofwords.widgets.owthemes import OWThemes
 from orangecontrib.bagofwords.widgets.owvectortable import OWVectorTable
 from orangecontrib.bagofwords.widgets.owwordevidence import OWWordEvidence
 from tests.corpora import make_corpus
@@ -64,6 +67,10 @@ class TestKeyboard(base.BackgroundWidgetTest):
             (OWDocumentProjection, {}),
             (OWVectorTable, {"tab": 3}),
             (OWCompareTexts, {}),
+            (OWThemes, {}),
+            (OWCodebook, {}),
+            (OWLabelDocuments, {}),
+            (OWLabelDocuments, {"tab": 2}),
         ):
             with self.subTest(widget_class.name):
                 widget = self.open(widget_class, **settings)

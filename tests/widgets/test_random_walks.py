@@ -17,17 +17,21 @@ from Orange.data import Table
 from Orange.evaluation import CrossValidation
 from Orange.misc import DistMatrix
 from Orange.widgets.tests.base import WidgetTest
+from orangecanvas.scheme.readwrite import literal_dumps
 
 from orangecontrib.bagofwords.bridge.coefficients import Coefficients
 from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
 from orangecontrib.bagofwords.bridge.refit import RefitBag
 from orangecontrib.bagofwords.widgets.owbagofwords import OWBagOfWords
+from orangecontrib.bagofwords.widgets.owcodebook import OWCodebook
 from orangecontrib.bagofwords.widgets.owcomparetexts import OWCompareTexts
 from orangecontrib.bagofwords.widgets.owdocumentprojection import OWDocumentProjection
 from orangecontrib.bagofwords.widgets.owimportpapers import OWImportPapers
+from orangecontrib.bagofwords.widgets.owlabeldocuments import OWLabelDocuments
 from orangecontrib.bagofwords.widgets.owsimilardocuments import OWSimilarDocuments
 from orangecontrib.bagofwords.widgets.owtermexplorer import OWTermExplorer
 from orangecontrib.bagofwords.widgets.owtextclassifier import OWTextClassifier
+from orangecontrib.bagofwords.widgets.owthemes import OWThemes
 from orangecontrib.bagofwords.widgets.owvectortable import OWVectorTable
 from orangecontrib.bagofwords.widgets.owwordevidence import OWWordEvidence
 from scripts.canvas import EXAMPLES
@@ -55,6 +59,7 @@ def signals():
         "Queries": [None, None, *tables],
         "Reference": [None] * 4 + usual[1:],
         "Vocabulary": [None] * 4 + [word_table("cat", "the dog"), word_table()],
+        "Codebook": [None, None, word_table("cat"), word_table(), make_table()],
         "Evaluation Results": [
             None,
             CrossValidation(k=2, store_data=True)(usual[0], [TextLearner()]),
@@ -66,6 +71,8 @@ def signals():
 def edit(widget, rng):
     kinds = QCheckBox, QRadioButton, QComboBox, QDoubleSpinBox, QTabWidget
     controls = [control for kind in kinds for control in widget.findChildren(kind)]
+    if isinstance(widget, OWLabelDocuments):
+        controls += [*widget.page.buttons.buttons[: len(widget.desk.names)], widget.page.skip]
     control = rng.choice([control for control in controls if control.isEnabled()])
     if isinstance(control, QDoubleSpinBox):
         control.stepBy(rng.choice([-1, 1, 2]))
@@ -126,6 +133,8 @@ class TestRandomWalks(WidgetTest):
                 found = self.outputs(widget)
                 widget.create_report_html()
                 stored = copy.deepcopy(widget.settingsHandler.pack_data(widget))
+                if widget_class is not OWDocumentProjection:  # which has Orange's contexts too
+                    literal_dumps(stored)  # or saving would pickle them
                 fresh = self.create_widget(widget_class, stored)
                 if given := [(channel, v) for channel, v in sent.items() if v is not None]:
                     self.send_signals(given, widget=fresh)
@@ -163,3 +172,13 @@ class TestRandomWalks(WidgetTest):
 
     def test_compare_texts(self):
         self.walk(OWCompareTexts)
+
+    def test_themes(self):
+        self.walk(OWThemes)
+
+    def test_codebook(self):
+        categories = [("Cats", "cat*\n-the cat sleeps"), ("Dogs", "dog")]
+        self.walk(OWCodebook, codebooks={"My codebook": categories})
+
+    def test_label_documents(self):
+        self.walk(OWLabelDocuments, labels={"codes": ["a", "b"]})

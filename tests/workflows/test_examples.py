@@ -9,6 +9,7 @@ from tests.corpora import names
 
 SPREADSHEET = EXAMPLES / "05-label-a-spreadsheet.ows"
 COMMENTS = EXAMPLES / "made-up-hotel-comments.csv"
+ANSWERS = pd.read_csv(EXAMPLES / "made-up-survey-answers.csv", parse_dates=["date"])
 #: Rows without a label, and what their comments are about.
 TOPICS = {
     "Comfortable bed and plenty of pillows.": "Room",
@@ -38,13 +39,10 @@ def assert_saves_labelled_comments(flow, path):
     view.selectionModel().select(view.model().index(row, 0), QItemSelectionModel.ClearAndSelect)
     columns.move_selected_from_to(view, columns.class_attrs_view)
     flow.run()
-    saver = flow["Save Data"]
-    saver.get_save_filename = lambda: (str(path), saver.default_valid_filter())
-    saver.save_file()
+    given, saved = comments(), saved_by(flow, "Save Data", path)
     assert flow.messages() == {
         "Text Classifier": ["Left out: 36 documents without a class or a weight."],
     }
-    given, saved = comments(), pd.read_excel(path)
     pd.testing.assert_frame_equal(saved.iloc[:, :5], given, check_dtype=False)
     others = set(saved) - set(given) - {"Selected"}
     assert all(name.startswith("Predicted label") for name in others)
@@ -101,3 +99,41 @@ def test_the_demo_prints_the_scores_and_saves_the_report(tmp_path, capsys):
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "from Preprocess Text (Lowercase, Regexp)" in report
     assert "Confusion matrix for SVM" in report
+
+
+def saved_by(flow, title, path):
+    saver = flow[title]
+    saver.get_save_filename = lambda: (str(path), saver.default_valid_filter())
+    saver.save_file()
+    return pd.read_excel(path)
+
+
+def test_open_answers_become_shares_in_excel(tmp_path):
+    with Workflow(EXAMPLES / "06-code-open-answers.ows") as flow:
+        flow.run()
+        assert flow.messages() == {}
+        themes = saved_by(flow, "Save the themes' shares", tmp_path / "themes.xlsx")
+        categories = saved_by(flow, "Save the categories' shares", tmp_path / "categories.xlsx")
+    assert themes.groupby("Group")["Documents"].sum()["All documents"] == len(ANSWERS)
+    assert list(categories)[:4] == ["Code", "Group", "Documents", "Out of"]
+    quarters = ANSWERS["date"].dt.quarter
+    returns = ANSWERS["answer"].str.contains(r"(?i)\b(?:return|refund)", na=False)
+    found = categories[categories["Code"] == "Returns"]["Documents"].tolist()
+    assert found == [returns.sum(), *returns.groupby(quarters).sum()]
+
+
+def test_answers_that_are_coded_by_hand_reach_excel(tmp_path):
+    with Workflow(EXAMPLES / "07-label-by-hand.ows") as flow:
+        flow.run()
+        widget = flow["Label Documents"]
+        for _ in range(24):
+            is_delivery = "deliver" in widget.page.document.toPlainText().lower()
+            widget.page.buttons.buttons[0 if is_delivery else -1].click()
+        flow.run()
+        assert flow.messages() == {}
+        coded = saved_by(flow, "Save the coded answers", tmp_path / "coded.xlsx")
+        shares = saved_by(flow, "Save the shares", tmp_path / "shares.xlsx")
+    assert coded["id"].tolist() == ANSWERS["id"].tolist()
+    assert coded["Code"].isna().tolist() == ANSWERS["answer"].isna().tolist()
+    share = 100 * ANSWERS["answer"].str.contains("(?i)deliver", na=False).mean()
+    assert shares["From (%)"][0] < share < shares["To (%)"][0]

@@ -55,9 +55,11 @@ def write_codebook(path: Path, categories: Mapping[str, Sequence[str]]) -> None:
         "Category": [name for name, _ in pairs],
         "Words": [entry for _, entry in pairs],
     }
-    write = write_documents_csv if path.suffix.lower() == ".csv" else write_documents_excel
     try:
-        write(path, columns)
+        if path.suffix.lower() == ".csv":
+            write_documents_csv(path, columns)
+        else:
+            write_documents_excel(path, columns, sheet="Codebook")
     except OSError as error:
         cause = f"{error.strerror or error}. If it is open in Excel, close it"
         raise BagError(f"{path.name} was not saved: {cause}.") from error

@@ -52,11 +52,13 @@ def write_documents_csv(path: Path, columns: dict[str, list[Cell]]) -> None:
         _write_csv(new, list(columns), rows)
 
 
-def write_documents_excel(path: Path, columns: dict[str, list[Cell]]) -> None:
+def write_documents_excel(
+    path: Path, columns: dict[str, list[Cell]], sheet: str = "Documents"
+) -> None:
     columns = excel.with_long_texts_continued(columns)
     excel.check_size(list(columns), len(next(iter(columns.values()))), "Save as CSV.")
     with _replacing(path) as new:
-        excel.write_sheet(new, "Documents", list(columns), zip(*columns.values(), strict=True))
+        excel.write_sheet(new, sheet, list(columns), zip(*columns.values(), strict=True))
 
 
 def write_wide_csv(path: Path, data: DocumentTerms) -> None:

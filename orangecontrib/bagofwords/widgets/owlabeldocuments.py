@@ -25,7 +25,7 @@ from orangecontrib.bagofwords.runners.label_documents.runner import (
 from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
 from orangecontrib.bagofwords.widgets.common.controls import Check, Choice, Tabs, bind
 from orangecontrib.bagofwords.widgets.common.figure import Figure
-from orangecontrib.bagofwords.widgets.common.layouts import add_box, column, plain_label
+from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
 from orangecontrib.bagofwords.widgets.common.shares_view import SharesView
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.parts.label_page import LabelPage
@@ -82,7 +82,7 @@ class OWLabelDocuments(BackgroundWidget):
         seeds = Check("Start from Themes or Codebook", "Their codes, as suggestions only.")
         self.model_choice = Choice({}, "The Model output predicts this code, as yes or no.")
         self.model_label, self.counts = plain_label("Send the model of:"), plain_label()
-        self.verdict, self.accuracy = plain_label(), plain_label()
+        self.verdict = plain_label()
         text = bind(self, "text_columns", TextChoice(), self.on_text_changed)
         add_box(self.controlArea, "Corpus", ("Text:", text), self.counts)
         add_box(
@@ -96,13 +96,12 @@ class OWLabelDocuments(BackgroundWidget):
         )
         add_box(self.controlArea, "How good the model is", self.verdict)
         self.controlArea.layout().addStretch()
-        self.controlArea.setFixedWidth(36 * self.fontMetrics().horizontalAdvance("n"))
+        self.verdict.setMinimumWidth(30 * self.fontMetrics().horizontalAdvance("n"))
 
         self.page = page = LabelPage()
         self.curve, self.shares_view = LearningCurve(), SharesView()
         self.curve_figure = Figure(self.curve)
-        accuracy = column(self.accuracy, self.curve_figure)
-        tabs = Tabs({"Label": page, "Accuracy": accuracy, "Shares": self.shares_view})
+        tabs = Tabs({"Label": page, "Accuracy": self.curve_figure, "Shares": self.shares_view})
         self.mainArea.layout().addWidget(bind(self, "tab", tabs, self.draw_tab))
         bind(self, "shares_by", self.shares_view.by, self.ask)
         self.model_choice.edited.connect(self.on_model_chosen)
@@ -278,8 +277,7 @@ class OWLabelDocuments(BackgroundWidget):
     ) -> None:
         self.desk.take(result.advice, self.uses_seeds)
         self.question = tuple(self.desk.question)
-        for label in (self.verdict, self.accuracy):
-            label.setText(result.curve.verdict())
+        self.verdict.setText(result.verdict)
         self.show_desk()
         self.draw_tab()
         self.Outputs.documents.send(result.documents)
@@ -290,8 +288,7 @@ class OWLabelDocuments(BackgroundWidget):
     def clear_result(self) -> None:
         self.desk.take(None, self.uses_seeds)
         self.matches, self.ticked, self._drawn = None, ("", []), {}
-        for label in (self.verdict, self.accuracy):
-            label.clear()
+        self.verdict.clear()
         self.curve.show_curve(None)
         self.shares_view.show_shares(None)
         self.show_desk()
@@ -366,7 +363,7 @@ class OWLabelDocuments(BackgroundWidget):
         sheet = result.advice.sheet
         for tab in (ACCURACY, SHARES):
             self.draw_tab(tab)
-        notes = [result.curve.verdict(), *result.warnings]
+        notes = [result.verdict, *result.warnings]
         labels = (
             f"{name} ({n:,})" for name, n in zip(sheet.names, sheet.codes.sum(axis=0), strict=True)
         )

@@ -32,17 +32,22 @@ class Curve:
     def intervals(self) -> tuple[np.ndarray, np.ndarray]:
         return wilson(self.accuracies, self.n_sampled)
 
-    def verdict(self) -> str:
+    def verdict(self, commonest: tuple[str, float] | None = None) -> str:
+        """`commonest` is the code that guessing would give, with its share."""
         if not len(self.sizes):
             return (
                 f"It is too early to tell how good the model is. One question in {RANDOM_EVERY} is "
                 f"drawn at random, and it takes {LEAST_SAMPLE} of those."
             )
         low, high = (float(ends[-1]) for ends in self.intervals)
+        guess = ""
+        if commonest:
+            code, share = commonest
+            guess = f" Always guessing “{code}” would be right {percent(share)} of the time."
         return (
             f"The model codes about {percent(self.accuracies[-1])} of the other documents as you "
             f"would (probably between {percent(low)} and {percent(high)}), judged by "
-            f"{counted(self.n_sampled, 'answer')} drawn at random. {self._trend()}"
+            f"{counted(self.n_sampled, 'answer')} drawn at random.{guess}\n\n{self._trend()}"
         )
 
     def _trend(self) -> str:

@@ -17,7 +17,7 @@ from orangecontrib.bagofwords.core.sequences import offsets_of
 from orangecontrib.bagofwords.core.terms import TermRules
 from orangecontrib.bagofwords.core.wording import shortened
 from orangecontrib.bagofwords.core.words import WordRules
-from orangecontrib.bagofwords.runners.term_explorer.contexts import N_EXAMPLES, Example, _excerpt
+from orangecontrib.bagofwords.runners.term_explorer.contexts import N_EXAMPLES, Example, excerpt_of
 
 #: Two ways to cut a text between words, so that the parts add up to it.
 _PASSAGE = re.compile(r".{1,300}\S*", re.S)
@@ -53,7 +53,7 @@ def matches_in_context(
         places = _narrowed(places, cut, rules)
     spans = {place: _span(place, rules) for place in set(places)}
     return [
-        Example(str(row + 1), *_excerpt(shown[row], spans[first][0], spans[last][1]))
+        Example(str(row + 1), *excerpt_of(shown[row], spans[first][0], spans[last][1]))
         for (row, _, _), first, last in zip(chosen, places[::2], places[1::2], strict=True)
     ]
 

@@ -97,6 +97,7 @@ class LabelDocumentsResult:
     advice: Advice
     doubted: np.ndarray
     curve: Curve
+    verdict: str
     documents: Table
     queue: Table
     model: TextModel | None
@@ -135,6 +136,7 @@ class LabelDocumentsRunner:
             advice,
             advice.doubted(),
             curve,
+            verdict=curve.verdict(None if is_several else _commonest(shares)),
             documents=documents,
             queue=queue,
             model=coding.model(request.model_code),
@@ -188,6 +190,14 @@ class LabelDocumentsRunner:
             for codes, sure in (*verdicts, (taught.predicted, taught.confidences))
         ]
         return Curve(np.array([*sizes, n_labels]), np.array(accuracies), len(sample))
+
+
+def _commonest(shares: Shares | None) -> tuple[str, float] | None:
+    """The code, and its share of the documents that have one."""
+    if shares is None:
+        return None
+    overall = shares.figures.shares[0]
+    return shares.names[int(overall.argmax())], float(overall.max() / overall.sum())
 
 
 def _lesson(sheet: Sheet, texts: np.ndarray, is_several: bool) -> tuple[object, ...]:

@@ -38,7 +38,7 @@ def examples_of(matrix: TermMatrix, counts: sp.csc_matrix, features: np.ndarray)
     examples: list[Example] = []
     for row in rows:
         excerpts = (
-            _excerpt(texts[part][row], start, end)
+            excerpt_of(texts[part][row], start, end)
             for part in parts
             for start, end in _occurrences(texts[part][row], part, features)
         )
@@ -63,7 +63,7 @@ def _occurrences(text: str, part: BagColumns, features: np.ndarray) -> Iterator[
                     yield passage.start() + spans[0][0], passage.start() + spans[-1][1]
 
 
-def _excerpt(text: str, start: int, end: int) -> tuple[str, int, int]:
+def excerpt_of(text: str, start: int, end: int) -> tuple[str, int, int]:
     """The span with some whole words around it on one line, and where it is in that."""
     first, last = max(start - _CONTEXT_CHARACTERS, 0), end + _CONTEXT_CHARACTERS
     parts = text[first:start], text[start:end], text[end:last]

@@ -45,6 +45,8 @@ class LabelPage(QWidget):
         # With many codes the buttons scroll, so that the window need not grow.
         self._holder = QScrollArea(widgetResizable=True, frameShape=QFrame.NoFrame)
         self._holder.setWidget(self.buttons)
+        for part in (self._holder.viewport(), self.buttons):
+            part.setAutoFillBackground(False)
         self._holder.setHorizontalScrollBarPolicy(Qt.ScrollBarAlwaysOff)
         asking, listing = QWidget(), QWidget()
         layout = QVBoxLayout(asking)
