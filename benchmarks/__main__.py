@@ -16,12 +16,24 @@ from scripts import offline
 offline.prepare()
 
 # Orange must be prepared first.
-from benchmarks import classifying, downstream, labelling, languages, limits, peers, scale  # noqa: E402
+from benchmarks import (  # noqa: E402
+    classifying,
+    codebook,
+    downstream,
+    labelling,
+    languages,
+    limits,
+    peers,
+    scale,
+    themes,
+)
 from benchmarks.case import Case, Timing, megabytes  # noqa: E402
 
 CASES = [
     *peers.CASES,
     *classifying.CASES,
+    *themes.CASES,
+    *codebook.CASES,
     *labelling.CASES,
     *languages.CASES,
     *scale.CASES,

@@ -56,7 +56,9 @@ def spreadsheet() -> None:
 def coding() -> None:
     with Workflow(EXAMPLES / "06-code-open-answers.ows") as flow:
         flow.run()
-        flow.screenshot("Themes", IMAGES / "themes.png", (1200, 680))
+        flow["Themes"].view.themes.selectRow(1)
+        flow.run()
+        flow.screenshot("Themes", IMAGES / "themes.png", (1150, 680))
         flow.screenshot("Codebook", IMAGES / "codebook.png", (1150, 600))
         flow["Codebook"].controls.tab.setCurrentIndex(1)
         flow.run()
@@ -67,7 +69,7 @@ def coding() -> None:
     with Workflow(EXAMPLES / "07-label-by-hand.ows") as flow:
         flow.run()
         widget = flow["Label Documents"]
-        for _ in range(100):
+        for _ in range(101):
             row = coded[int(widget.desk.sheet.pool.rows[widget.desk.text])]
             found = [name for name in widget.desk.names if name in coded.domain and row[name] > 0]
             widget.act(widget.desk.answer, found[:1] or ["Other"])
@@ -109,7 +111,7 @@ def classifying() -> None:
         flow["Word Evidence"].documents.selectRow(4)
         flow.run()
         flow.screenshot("Word Evidence", IMAGES / "word-evidence.png", (1000, 660))
-        flow.screenshot("Text Classifier", IMAGES / "text-classifier.png")
+        flow.screenshot("Text Classifier", IMAGES / "text-classifier.png", (1000, 560))
         draw_canvas(flow, "explain.png")
     with Workflow(EXAMPLES / "40-label-new-texts.ows") as flow:
         flow.run()

@@ -7,6 +7,7 @@ version: python -m tests.stored.test_stored
 import io
 import json
 import pickle
+from functools import cache
 from pathlib import Path
 
 if __name__ == "__main__":
@@ -28,18 +29,22 @@ from orangecontrib.text.preprocess import (
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.core.bag import FORMAT_VERSION
-from scripts.canvas import Workflow
+from scripts.canvas import EXAMPLES, Workflow
 from tests.corpora import PETS, bag, make_corpus, make_table, preprocess
 from tests.support import dense
+from tests.workflows.support import add_file
 
 HERE = Path(__file__).parent
 NEW = ["The CAT’s T-cells purr 👍", "Dogs and the dog barking, 猫", "zebra"]
+ANSWERS = EXAMPLES / "made-up-survey-answers.csv"
+CODEBOOKS = {"My codebook": [("Delivery", "deliver*\nparcel\n-free delivery"), ("App", "app")]}
 
 #: Every class of ours that a saved model or a pickled corpus may name. None of them can move.
 STORED_CLASSES = {
     "analysis.classifier": "Classifier Options",
     "analysis.projection": "Components",
     "analysis.regressor": "Regressor",
+    "bridge.codebook": "CategoryValue TableCodebook",
     "bridge.columns": "TableBag TermValue",
     "bridge.corpus": "BagCorpus",
     "bridge.extra_terms": "ExtraTerms",
@@ -48,6 +53,7 @@ STORED_CLASSES = {
     "bridge.preprocessing": "KeptTokens Preprocessing TermsAsTokens",
     "bridge.projecting": "ComponentValue Placing",
     "bridge.sources": "CountSource TextSource",
+    "bridge.themes": "BagReader ColumnReader TextReader ThemeValue",
     "core.bag": "FittedBag",
     "core.forms": "FormRules Merged",
     "core.pruning": "ColumnRules",
@@ -94,6 +100,31 @@ def test_stored_models_and_corpora_recognise_the_columns_of_a_fresh_run():
         assert corpus.domain == fresh["corpus.pkl"].domain
 
 
+def results_of_coding(folder):
+    found, new = (
+        {},
+        make_table(["My parcel is late", "The app crashed", "zebra"], text_name="answer"),
+    )
+    for name, documents in pickle.loads((folder / "coded.pkl").read_bytes()).items():
+        added = [v for v in documents.domain if v.compute_value]
+        found[name] = np.nan_to_num(new.transform(Domain(added)).X, nan=-1)
+    with Workflow(folder / "coding.ows") as flow:
+        add_file(flow, folder, folder / "answers.csv")
+        for title in ("Themes", "Codebook", "Label Documents"):
+            flow.link("File", title)
+        flow.run()
+        assert flow.messages() == {}
+        themes, labelled = (flow.output(t, "Documents") for t in ("Themes", "Label Documents"))
+        is_users = labelled.get_column("Coded by") < 2
+        found |= {
+            "themes' sizes": [flow.output("Themes", "Shares").get_column("Documents")],
+            "renamed theme": [themes.get_column("Theme") == themes.domain["Theme"].to_val("Mine")],
+            "categories": flow.output("Codebook", "Documents").X[:, -2:],
+            "labels": [labelled.get_column(name)[is_users] for name in ("id", "Code", "Coded by")],
+        }
+    return {name: np.array(values, float) for name, values in found.items()}
+
+
 def results(folder):
     def load(name):
         return pickle.loads((folder / name).read_bytes())
@@ -121,6 +152,8 @@ def results(folder):
         )
     if (folder / "ratings.pkcls").exists():
         found["ratings"] = [load("ratings.pkcls")(new[:, "Text"])]
+    if (folder / "coding.ows").exists():
+        found |= results_of_coding(folder)
     with Workflow(folder / "workflow.ows") as flow:
         flow.run()
         assert flow.messages() == {}
@@ -153,6 +186,27 @@ def test_stored_files_give_the_results_that_they_gave(version):
         )
 
 
+def coded_documents():
+    answers = Table.from_file(str(ANSWERS))[:90]
+    bagged = bag(answers, stop_language="en")
+    without_text = bagged.transform(Domain(bagged.domain.attributes))
+    coded = {}
+    with Workflow() as flow:
+        themes, codebook = flow.add("Themes"), flow.add("Codebook", codebooks=CODEBOOKS)
+        for name, widget, data in (
+            ("themes of text", themes, answers),
+            ("themes of a bag", themes, bagged),
+            ("themes of columns", themes, without_text),
+            ("codebook", codebook, answers),
+        ):
+            widget.set_corpus(data)
+            widget.handleNewSignals()
+            flow.run()
+            coded[name] = flow.output(widget.name, "Documents")[:3]
+    return coded
+
+
+@cache
 def things_to_store():
     steps = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer(), FrequencyFilter(2)
     corpus = bag(
@@ -164,6 +218,7 @@ def things_to_store():
         flow.run()
         places = flow.output("Document Projection", "Corpus")
     return {
+        "coded.pkl": coded_documents(),
         "projection.pkl": places,
         "languages.pkl": [
             BagOfWords(
@@ -218,6 +273,31 @@ def store(folder):
         flow.run()
         importing.folder = ""  # as if it had been saved on another computer
         flow.save(folder / "workflow.ows")
+    lines = ANSWERS.read_text(encoding="utf-8").splitlines(keepends=True)
+    (folder / "answers.csv").write_text("".join(lines[:91]), encoding="utf-8")
+    with Workflow() as flow:
+        add_file(flow, folder, folder / "answers.csv")
+        themes = flow.add("Themes", n_themes=5, selected=[2], shares_by="region")
+        flow.add("Codebook", codebooks=CODEBOOKS, measure="presence")
+        labelling = flow.add("Label Documents", labels={"codes": ["a", "b"]})
+        for title in ("Themes", "Codebook", "Label Documents"):
+            flow.link("File", title)
+        flow.run()
+        for codes in (["a"], None, ["b"], ["b"], ["a"], ["a"]):
+            labelling.act(labelling.desk.answer, codes)
+        moved = themes.shown.keys.selection([0, 1])
+        for step in (
+            {"do": "merge", "themes": [0, 1], "into": 0},
+            {"do": "rename", "theme": 0, "name": "Mine"},
+            {"do": "split", "theme": 2},
+            {"do": "start", "words": "refund, gift card"},
+            {"do": "move", "documents": moved, "into": 0},
+        ):
+            themes.change(step)
+            flow.run()
+        flow.scheme.remove_node(flow.node("File"))  # whose path would be pickled
+        flow.run()
+        flow.save(folder / "coding.ows")
     (folder / "results.json").write_text(json.dumps(results(folder)))
 
 

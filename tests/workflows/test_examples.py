@@ -9,7 +9,9 @@ from tests.corpora import names
 
 SPREADSHEET = EXAMPLES / "05-label-a-spreadsheet.ows"
 COMMENTS = EXAMPLES / "made-up-hotel-comments.csv"
-ANSWERS = pd.read_csv(EXAMPLES / "made-up-survey-answers.csv", parse_dates=["date"])
+ANSWERS = pd.read_csv(
+    EXAMPLES / "made-up-survey-answers.csv", parse_dates=["date"], na_filter=False
+)
 #: Rows without a label, and what their comments are about.
 TOPICS = {
     "Comfortable bed and plenty of pillows.": "Room",
@@ -117,7 +119,7 @@ def test_open_answers_become_shares_in_excel(tmp_path):
     assert themes.groupby("Group")["Documents"].sum()["All documents"] == len(ANSWERS)
     assert list(categories)[:4] == ["Code", "Group", "Documents", "Out of"]
     quarters = ANSWERS["date"].dt.quarter
-    returns = ANSWERS["answer"].str.contains(r"(?i)\b(?:return|refund)", na=False)
+    returns = ANSWERS["answer"].str.contains(r"(?i)\b(?:return|refund)")
     found = categories[categories["Code"] == "Returns"]["Documents"].tolist()
     assert found == [returns.sum(), *returns.groupby(quarters).sum()]
 
@@ -128,12 +130,12 @@ def test_answers_that_are_coded_by_hand_reach_excel(tmp_path):
         widget = flow["Label Documents"]
         for _ in range(24):
             is_delivery = "deliver" in widget.page.document.toPlainText().lower()
-            widget.page.buttons.buttons[0 if is_delivery else -1].click()
+            widget.page.buttons.buttons[0 if is_delivery else 7].click()
         flow.run()
         assert flow.messages() == {}
         coded = saved_by(flow, "Save the coded answers", tmp_path / "coded.xlsx")
         shares = saved_by(flow, "Save the shares", tmp_path / "shares.xlsx")
     assert coded["id"].tolist() == ANSWERS["id"].tolist()
-    assert coded["Code"].isna().tolist() == ANSWERS["answer"].isna().tolist()
-    share = 100 * ANSWERS["answer"].str.contains("(?i)deliver", na=False).mean()
+    assert coded["Code"].isna().tolist() == (ANSWERS["answer"] == "").tolist()
+    share = 100 * ANSWERS["answer"].str.contains("(?i)deliver").mean()
     assert shares["From (%)"][0] < share < shares["To (%)"][0]

@@ -47,10 +47,10 @@ def judge_classes(examples: Examples, probabilities: np.ndarray, names: Sequence
     found, precise = hits / sizes, hits / np.where(named > 0, named, np.nan)
     accuracy, baseline = hits.sum() / sizes.sum(), sizes.max() / sizes.sum()
     low, high = map(float, wilson(accuracy, _n_independent(examples)))
-    commonest = names[int(sizes.argmax())]
+    commonest, decimals = names[int(sizes.argmax())], int(high - low < 0.03)
     sentences = [
-        f"On documents that it had not seen, the model is right {percent(accuracy)} of the time "
-        f"(probably between {percent(low)} and {percent(high)}).",
+        f"On documents that it had not seen, the model is right {percent(accuracy, decimals)} "
+        f"of the time (probably between {percent(low, decimals)} and {percent(high, decimals)}).",
         f"Always guessing “{commonest}” would be right {percent(baseline)} of the time.",
     ]
     n_texts = np.bincount(np.unique([classes, examples.texts], axis=1)[0])

@@ -30,6 +30,7 @@ from orangecontrib.bagofwords.runners.codebook.runner import (
 from orangecontrib.bagofwords.tables.codebooks import codebook_of
 from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
 from orangecontrib.bagofwords.widgets.common.controls import Button, Choice, Tabs, bind
+from orangecontrib.bagofwords.widgets.common.language_choice import LanguageChoice
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, row
 from orangecontrib.bagofwords.widgets.common.shares_view import SharesView
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
@@ -71,7 +72,7 @@ class OWCodebook(BackgroundWidget):
     current = Setting(shelf.OWN, schema_only=True)
     prefers_input = Setting(True, schema_only=True)
     #: The selected one's name; None for the documents that have none.
-    category = Setting("", schema_only=True)
+    open_category = Setting("", schema_only=True)
     text_columns = Setting([], schema_only=True)
     language = Setting(AUTOMATIC, schema_only=True)
     word_forms = Setting("kept", schema_only=True)
@@ -117,10 +118,10 @@ class OWCodebook(BackgroundWidget):
         row(self.discard_button, self.undo_button, parent=changes)
         add_box(self.controlArea, "Codebook", self.books, self.copy_button, files, changes)
         text = bind(self, "text_columns", TextChoice(), self.ask)
-        languages = Choice({AUTOMATIC: "Automatic"} | LANGUAGE_NAMES)
-        languages.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
-        language = bind(self, "language", languages, self.ask)
-        add_box(self.controlArea, "Text", text, language)
+        language = bind(
+            self, "language", LanguageChoice("For its words and their forms."), self.ask
+        )
+        add_box(self.controlArea, "Corpus", ("Text:", text), ("Language:", language))
         add_box(
             self.controlArea,
             "Match words",
@@ -183,8 +184,8 @@ class OWCodebook(BackgroundWidget):
     @property
     def selected(self) -> str | None:
         """The setting outlasts a codebook that lacks its category, as while an input is loading."""
-        if self.category is None or self.category in self.typed:
-            return self.category
+        if self.open_category is None or self.open_category in self.typed:
+            return self.open_category
         return next(iter(self.typed), None)
 
     def refresh(self) -> None:
@@ -209,7 +210,7 @@ class OWCodebook(BackgroundWidget):
 
     def store(self, typed: shelf.Typed, category: str | None) -> None:
         self.codebooks = {**self.codebooks, self.current: list(typed.items())}
-        self.category = category
+        self.open_category = category
 
     def use_book(self, name: str) -> None:
         self.current, self.prefers_input = name, self.given is None
@@ -224,7 +225,7 @@ class OWCodebook(BackgroundWidget):
         self.use_book(name)
 
     def on_book_chosen(self) -> None:
-        self.category = ""
+        self.open_category = ""
         if (name := self.books.read_value()) is None:
             self.prefers_input = True
             self.refresh()
@@ -244,7 +245,7 @@ class OWCodebook(BackgroundWidget):
 
     def on_category_selected(self) -> None:
         for category in self.page.selected_categories():
-            self.category, self.shown_entries = category, ()
+            self.open_category, self.shown_entries = category, ()
             self.page.show_category(self.typed, category, not self.uses_input)
             self.ask()
 
@@ -354,7 +355,7 @@ class OWCodebook(BackgroundWidget):
         return partial(self.runner.run, request) if self.runner else None
 
     def show_result(self, result: CodebookResult, before: CodebookResult | None) -> None:
-        self.show_language(result)
+        self.controls.language.show_found(result.language)
         self.page.show_figures(self.typed, self.selected, result)
         self.page.show_result(result)
         for name in ("documents", "matches", "selected"):
@@ -365,18 +366,10 @@ class OWCodebook(BackgroundWidget):
             self.Outputs.shares.send(result.shares.table if result.shares else None)
 
     def clear_result(self) -> None:
-        self.show_language(None)
+        self.controls.language.show_found()
         self.page.show_figures(self.typed, self.selected, None)
         self.page.show_result(None)
         self.shares.show_shares(None)
-
-    def show_language(self, result: CodebookResult | None) -> None:
-        label = "Automatic"
-        if result and result.request.language == AUTOMATIC:
-            label = (
-                f"{LANGUAGE_NAMES[result.language]} (found)" if result.language else "Any language"
-            )
-        self.controls.language.setItemText(0, label)
 
     def report_result(self, result: CodebookResult) -> None:
         request = result.request

@@ -112,7 +112,7 @@ class OWTextClassifier(BackgroundWidget):
         )
         bind(self, "pairs_and_pieces", extra, self.on_option_changed)
         self.parameter, self.summary = plain_label(), MarkedText()
-        self.summary.setMinimumWidth(300)
+        self.summary.setMinimumWidth(480)
 
         add_box(self.controlArea, "Name", name)
         text = bind(self, "text_columns", TextChoice(), self.on_option_changed)

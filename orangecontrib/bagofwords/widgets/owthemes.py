@@ -15,7 +15,7 @@ from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.themes.profiles import MOST_THEMES, NO_THEME
 from orangecontrib.bagofwords.core.wording import counted
-from orangecontrib.bagofwords.runners.bag_of_words.options import AUTOMATIC, LANGUAGE_NAMES
+from orangecontrib.bagofwords.runners.bag_of_words.options import AUTOMATIC
 from orangecontrib.bagofwords.runners.themes.overview import Theme
 from orangecontrib.bagofwords.runners.themes.runner import (
     ThemesRequest,
@@ -26,19 +26,18 @@ from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget,
 from orangecontrib.bagofwords.widgets.common.controls import (
     Button,
     Check,
-    Choice,
     Number,
     Tabs,
     Text,
     bind,
 )
+from orangecontrib.bagofwords.widgets.common.language_choice import LanguageChoice
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label, row
 from orangecontrib.bagofwords.widgets.common.shares_view import SharesView
 from orangecontrib.bagofwords.widgets.common.tables import report_rows
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.parts.theme_view import ThemeView
 
-LANGUAGE_CHOICES = {AUTOMATIC: "Automatic"} | LANGUAGE_NAMES
 LONGEST_NAME = 100
 
 
@@ -123,7 +122,7 @@ class OWThemes(BackgroundWidget):
     def _add_options(self) -> None:
         controls = {
             "n_themes": ThemeCount(),
-            "language": Choice(LANGUAGE_CHOICES, "For its stop words, and to merge word forms."),
+            "language": LanguageChoice("For its stop words, and to merge word forms."),
             "without_general": Check(
                 "Ignore praise and filler", "Words such as “great”, “bad”, “very” and “not”."
             ),
@@ -280,6 +279,7 @@ class OWThemes(BackgroundWidget):
             self.steps = result.steps if len(result.steps) > 1 else []
         self.selected = [theme.number for theme in result.selected]
         self.view.show_result(result)
+        self.controls.language.show_found(result.terms.language)
         if not (self.name_field.hasFocus() and self.name_field.isModified()):
             chosen = self._chosen()
             self.name_field.setText(chosen[0].name if len(chosen) == 1 else "")
@@ -297,6 +297,7 @@ class OWThemes(BackgroundWidget):
     def clear_result(self) -> None:
         self.summary.setText(self.nothing_shown)
         self.view.show_result(None)
+        self.controls.language.show_found()
         self.shares.show_shares(None)
         self.name_field.clear()
         self.update_controls()

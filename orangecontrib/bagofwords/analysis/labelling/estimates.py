@@ -38,7 +38,8 @@ def estimate_accuracy(is_right: np.ndarray, of_sample: np.ndarray, of_rest: np.n
     The rest is easier than the sample, since its hardest documents have been asked about.
     """
     ease = of_rest.mean() - of_sample.mean() if len(of_rest) else 0
-    return float(np.clip(is_right.mean() + ease, 0, 1))
+    margin = 0.5 / len(is_right)  # no sample shows that a model is always right
+    return float(np.clip(is_right.mean() + ease, margin, 1 - margin))
 
 
 def estimate_shares(evidence: Evidence, within: sp.csr_matrix) -> GroupShares:

@@ -131,7 +131,7 @@ class Pool:
             for index, variable in columns
             if not (is_term(variable) or variable in hidden or _is_seed(variable))
         }
-        return {name: cell for name, cell in cells.items() if cell}
+        return {name: cell.removesuffix(" 00:00:00") for name, cell in cells.items() if cell}
 
 
 def _plain(text: str) -> str:

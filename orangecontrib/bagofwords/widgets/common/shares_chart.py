@@ -88,7 +88,7 @@ class SharesChart(pg.PlotItem):
         self, x: np.ndarray, y: np.ndarray, lengths: np.ndarray, brushes: list, texts: list[str]
     ) -> None:
         floors = y + 0.95
-        ends, lows, highs = floors - lengths * 0.62
+        ends, lows, highs = floors - lengths * (0.62 if y.max() < 7 else 0.5)
         self._add_bars(x0=x + 0.15, x1=x + 0.85, y0=ends, y1=floors, brushes=brushes)
         self._add_lines(np.c_[x, x] + 0.5, np.c_[lows, highs])
         levels = np.unique(floors)

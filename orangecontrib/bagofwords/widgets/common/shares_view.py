@@ -63,6 +63,8 @@ class SharesView(QWidget):
     def show_shares(self, shares: Shares | None) -> None:
         self.shares = shares
         self.chart.show_shares(shares)
+        n_rows = min(len(shares.names), MOST_CODES) if shares else 0
+        self.figure.setMinimumHeight(int((1.8 * n_rows + 4) * self.fontMetrics().height()))
         styles = {heading: f",.{decimals}f" for heading, decimals in DECIMALS.items()}
         self.table.fill(shares.columns if shares else {}, styles)
         self.copy_button.setEnabled(0 < self.table.model().rowCount() <= MOST_COPIED_ROWS)

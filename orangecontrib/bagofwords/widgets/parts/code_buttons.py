@@ -19,9 +19,13 @@ class CodeButtons(QWidget):
     #: Each with the code's number.
     pressed, menu_asked = Signal(int), Signal(int, QMenu)
 
-    def __init__(self, page: QWidget) -> None:
-        """The keys work wherever the focus is on the page, but in a field of text."""
+    def __init__(self, page: QWidget, before: QWidget) -> None:
+        """The keys work wherever the focus is on the page, but in a field of text.
+
+        Tab comes to the buttons from `before`.
+        """
         super().__init__()
+        self._before = before
         self.buttons: list[Button] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -51,9 +55,8 @@ class CodeButtons(QWidget):
         button.setContextMenuPolicy(Qt.CustomContextMenu)
         button.clicked.connect(lambda: self.pressed.emit(number))
         button.customContextMenuRequested.connect(partial(self._show_menu, number))
-        if self.buttons:
-            QWidget.setTabOrder(self.buttons[-1], button)
         self._grid.addWidget(button, *divmod(number, _COLUMNS))
+        QWidget.setTabOrder(self.buttons[-1] if self.buttons else self._before, button)
         self.buttons.append(button)
 
     def _on_key(self, number: int) -> None:

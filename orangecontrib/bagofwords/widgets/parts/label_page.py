@@ -28,7 +28,8 @@ LISTS = {
 class LabelPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.document, self.hint, self.buttons = MarkedText(), plain_label(), CodeButtons(self)
+        self.document, self.hint = MarkedText(), plain_label()
+        self.buttons = CodeButtons(self, before=self.document)
         self.hint.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.new_code = QLineEdit(placeholderText="New code, then Enter  (+)", maxLength=100)
         self.back, self.skip, self.undo = Button("← Back"), Button("Skip →"), Button("Undo")
