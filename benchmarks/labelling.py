@@ -84,7 +84,7 @@ def show_intervals(name: str, pairs: Labelled) -> None:
         result = simulate(pairs, seed, at_once=20)
         sheet, figures = result.advice.sheet, result.shares.figures
         truth = (labels[:, None] == np.array(sheet.names)).mean(axis=0)
-        alone = wilson(sheet.codes[sheet.sample].mean(axis=0), len(sheet.sample))
+        alone = wilson(sheet.codes[sheet.sample.texts].mean(axis=0), len(sheet.sample.texts))
         low, high = (ends[-1] for ends in result.curve.intervals)
         holds = (figures.lows[0] <= truth) & (truth <= figures.highs[0])
         widths = figures.highs[0] - figures.lows[0], alone[1] - alone[0]
@@ -111,6 +111,11 @@ def main(nltk: Path | None) -> None:
         reviews = dict(unseen(nltk))["product review sentences"]
         pairs = [(text, "content" if sign == "+" else "angry") for text, sign in reviews]
         show_intervals("product review sentences, 8 % negative", with_rare_code(pairs, 0.08, 2500))
+        stock = [(text, "content") for text in ("none", "ok", "fine", "no", "all good", "n/a")]
+        show_intervals(
+            "1,000 of them, and six stock answers 120 times each",
+            some_of(pairs, 1000, 0) + stock * 120,
+        )
 
 
 def in_the_widget(name: str, size: int, _ours: bool) -> Work:

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import binomtest
 
 from orangecontrib.bagofwords import BagOfWords
-from orangecontrib.bagofwords.analysis.labelling.asking import random_order, random_sample, turns
+from orangecontrib.bagofwords.analysis.labelling.asking import lots_of, random_sample, turns
 from orangecontrib.bagofwords.analysis.labelling.estimates import Evidence, estimate_shares
 from orangecontrib.bagofwords.analysis.labelling.model import Space, teach
 from orangecontrib.bagofwords.analysis.labelling.progress import Curve
@@ -17,13 +17,25 @@ from orangecontrib.bagofwords.analysis.shares import membership
 def test_a_text_comes_first_as_often_as_its_rows_would():
     random = np.random.default_rng(0)
     lots = (random.integers(2**64, size=3, dtype=np.uint64) for _ in range(2000))
-    firsts = [random_order(digests, np.array([1, 1, 8]))[0] for digests in lots]
+    firsts = [lots_of(digests, np.array([1, 1, 8])).argmin() for digests in lots]
     assert_allclose(np.bincount(firsts) / 2000, [0.1, 0.1, 0.8], atol=0.03)
 
 
 def test_the_sample_ends_at_the_first_text_that_nobody_was_asked_about():
     is_open, is_drawn = np.array([0, 0, 1, 0], bool), np.array([1, 0, 0, 1], bool)
-    assert random_sample(np.arange(4), is_open, is_drawn).tolist() == [0]
+    assert random_sample(np.arange(1.0, 5), np.ones(4), is_open, is_drawn).texts.tolist() == [0]
+
+
+def test_stock_answers_with_many_copies_do_not_speak_for_the_other_documents():
+    random, copies = np.random.default_rng(0), np.r_[np.full(8, 120), np.full(40, 8), np.ones(1000)]
+    has_code, errors = (copies == 1) & (random.random(1048) < 0.5), []
+    for _ in range(300):
+        lots = lots_of(random.integers(2**64, size=1048, dtype=np.uint64), copies)
+        is_drawn = lots < np.sort(lots)[40]
+        texts, weights = random_sample(lots, copies, ~is_drawn, is_drawn)
+        rest = np.average(has_code[~is_drawn], weights=copies[~is_drawn])
+        errors.append(np.average(has_code[texts], weights=weights) - rest)
+    assert abs(np.mean(errors)) < 0.015
 
 
 @given(st.permutations(range(24)), st.lists(st.booleans(), min_size=24, max_size=24))
@@ -45,7 +57,9 @@ def test_intervals_hold_a_rare_share_however_wrong_the_model_is(factor):
     for _ in range(200):
         sample = random.choice(3000, 100, replace=False)
         is_known = np.isin(np.arange(3000), sample)
-        evidence = Evidence(is_known, codes * is_known[:, None], probabilities, sample)
+        evidence = Evidence(
+            is_known, codes * is_known[:, None], probabilities, sample, np.ones(100)
+        )
         found = estimate_shares(evidence, membership(None, 3000))
         low, high = binomtest(int(codes[sample].sum()), 100).proportion_ci(method="wilson")
         holds.append(found.lows[0, 0] <= codes.mean() <= found.highs[0, 0])
@@ -61,7 +75,7 @@ def test_groups_are_marked_only_where_they_differ():
     groups = np.arange(3000) % 3
     codes = random.rand(3000, 2) < np.c_[np.where(groups == 0, 0.7, 0.2), np.full(3000, 0.3)]
     is_known = np.arange(3000) < 300
-    evidence = Evidence(is_known, codes, 0.1 + 0.8 * codes, np.arange(300))
+    evidence = Evidence(is_known, codes, 0.1 + 0.8 * codes, np.arange(300), np.ones(300))
     marks = estimate_shares(evidence, membership(groups, 3000)).marks
     assert marks[1:].T.tolist() == [[1, -1, -1], [0, 0, 0]]
 
@@ -94,4 +108,7 @@ def test_a_labelled_texts_probabilities_come_from_a_model_without_it():
     ],
 )
 def test_the_sentence_says_whether_labelling_pays(accuracies, n_sampled, said):
-    assert said in Curve(np.array([100, 141, 200]), np.array(accuracies), n_sampled).verdict()
+    assert (
+        said
+        in Curve(np.array([100, 141, 200]), np.array(accuracies), n_sampled, n_sampled).verdict()
+    )

@@ -6,8 +6,10 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication, QMenu
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table
+from Orange.widgets.utils.annotated_data import create_annotated_table
 from orangecanvas.scheme.readwrite import literal_dumps
 
+from orangecontrib.bagofwords import TextLearner
 from orangecontrib.bagofwords.tables.texts import read_column
 from orangecontrib.bagofwords.widgets.owlabeldocuments import OWLabelDocuments
 from tests.corpora import bag, make_table
@@ -199,10 +201,10 @@ class TestOWLabelDocuments(base.BackgroundWidgetTest):
         self.start(table_of(answers()))
         self.label(40)
         self.send("Corpus", table_of(answers(240)))
-        assert len(self.widget.desk.sheet.sample) < 10
+        assert "The data has new texts" in self.widget.verdict.text()
         self.label(9)
-        new = [text for text in self.widget.desk.sheet.sample if text >= 80]
-        assert len(self.widget.desk.sheet.sample) >= 10 and len(new) >= 4
+        new = [text for text in self.widget.desk.sheet.sample.texts if text >= 80]
+        assert len(self.widget.desk.sheet.sample.texts) >= 10 and len(new) >= 4
 
     def test_a_label_stays_when_a_column_is_added_to_the_text(self):
         self.start(table_of(answers(6)).add_column(StringVariable("Title"), list("abcdef")))
@@ -213,6 +215,71 @@ class TestOWLabelDocuments(base.BackgroundWidgetTest):
         self.widget.controls.text_columns.choose(["Title"])
         assert self.users() == {}
         assert "Kept, but not used: 3 labels" in str(self.widget.Warning.result)
+
+    def test_a_label_for_two_columns_fits_no_document_that_shares_only_one(self):
+        table = table_of(["Nothing", "cheap", ""]).add_column(
+            StringVariable("Dislikes"), ["", "nothing", "nothing"]
+        )
+        self.start(table, text_columns=["Text", "Dislikes"])
+        self.widget.act(self.widget.desk.go_to, 0)
+        self.press("price")
+        assert self.column("Coded by") == ["You", "", ""]
+        self.send("Corpus", table[1:])
+        assert self.column("Coded by") == ["", ""]
+
+    def test_another_questions_codes_stay_beside_the_new_ones(self):
+        table = table_of(answers(9)).add_column(StringVariable("Q2"), answers(9, 101))
+        self.start(table, text_columns=["Text"])
+        self.label(4)
+        coded, first = self.output("Documents"), self.column("Code")
+        self.start(coded, text_columns=["Q2"])
+        assert (self.column("Code"), set(self.column("Coded by (1)"))) == (first, {""})
+        self.start(self.output("Documents"), text_columns=["Text"])
+        assert len(self.widget.desk.sheet.labelled) == 4
+
+    def test_ones_own_columns_of_those_names_are_kept_and_selected_is_no_label(self):
+        table = table_of(answers(4), ["a", "b", "", ""])
+        code = table.domain.class_var.copy(name="Code")
+        table = Table.from_numpy(
+            Domain([], code, table.domain.metas), table.X, table.Y, table.metas
+        )
+        self.start(table.add_column(StringVariable("Coded by"), ["Ann", "Bo", "", ""]))
+        assert self.column("Coded by")[:2] == ["Ann", "Bo"]
+        assert self.column("Coded by (1)")[:2] == ["You", "You"]
+        self.widget.controls.uses_given.click()
+        assert set(self.column("Coded by (1)")) == {""}
+        self.start(create_annotated_table(table_of(answers(4)), [0]))
+        assert self.users() == {}
+
+    def test_skipped_non_answers_count_as_having_no_code(self):
+        self.start(table_of([*answers(100), *(f"no comment {n}" for n in range(100))]))
+        for _ in range(140):
+            self.label(1) if truth(self.shown()) else self.widget.page.skip.click()
+        low, high = self.output("Shares").metas[0, -2:]
+        assert low < 25 < high < 40
+        assert "You skipped" in str(self.widget.Warning.result)
+
+    def test_a_suggestion_that_was_pressed_away_is_not_taken(self):
+        self.start(table_of(answers()), is_several=True)
+        for _ in range(21):
+            self.label(1)
+            self.widget.page.accept.click()
+        self.finish()
+        text, (suggested,) = self.shown(), self.widget.suggestion()[0]
+        for _ in range(2):
+            self.press(suggested)
+        self.widget.page.accept.click()
+        assert self.users()[text] == "(none)"
+
+    def test_text_classifier_does_not_learn_from_the_models_guesses(self):
+        self.start(table_of(answers()))
+        self.label(12)
+        coded = self.output("Documents")
+        model = TextLearner()(
+            coded.transform(Domain([], "Code", ["Text", "Coded by"], coded.domain))
+        )
+        assert model.class_sizes.sum() == 12
+        assert "68 documents that Label Documents' model coded" in next(model.warnings())
 
     def test_no_walk_loses_a_label(self):
         every = table_of(answers(30))
@@ -226,8 +293,8 @@ class TestOWLabelDocuments(base.BackgroundWidgetTest):
                     if step == "l" or not several:
                         self.press(code := rng.choice(["price", "staff"]))
                     if several:
-                        code = "; ".join(self.widget.ticked[1] or self.widget.suggestion()[0])
-                        self.widget.page.accept.click()
+                        code = code if step == "l" else ""
+                        (self.widget.page.accept if code else self.widget.page.none).click()
                     expected[text] = code or "(none)"
                 elif step == "s":
                     self.widget.page.skip.click()

@@ -44,7 +44,7 @@ def test_labels_come_back_from_a_file_and_the_models_guesses_do_not(
             [row for row in cells(table, "Code", "Coded by") if row[1] != "Model"]
             for table in (back, sent)
         )
-        assert (ours, len(ours), len(again.desk.sheet.sample)) == (theirs, 24, 6)
+        assert (ours, len(ours), len(again.desk.sheet.sample.texts)) == (theirs, 24, 6)
 
 
 def test_a_saved_workflow_keeps_the_labels_while_their_file_is_missing(tmp_path):

@@ -114,7 +114,7 @@ class Features:
         extra = None
         more: list[sp.csr_matrix] = []
         is_unshaped = from_counts and found.origin in (Origin.ABSENT, Origin.WHOLE)
-        if bag and extra_for and is_unshaped and has_plain_words(bag):
+        if bag and extra_for and len(table) > 1 and is_unshaped and has_plain_words(bag):
             extra, more = ExtraTerms.fit(bag, words, table, extra_for)
         rest = _named_columns(table, other_columns, bag)
         others = OtherFeatures.fit(rest, table) if rest else None

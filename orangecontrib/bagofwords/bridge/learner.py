@@ -23,6 +23,7 @@ from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.weights import TF_IDF
 from orangecontrib.bagofwords.core.wording import counted, quoted, some_of
+from orangecontrib.bagofwords.tables.given_codes import guessed_targets
 from orangecontrib.bagofwords.tables.labels import separator_among, split_labels
 
 INTERCEPT = "(intercept)"
@@ -75,7 +76,12 @@ class TextLearner(Learner):
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
         if len(domain.class_vars) == 1:
-            return None
+            is_time = domain.class_var.is_time
+            return (
+                f"The target “{domain.class_var.name}” is a date, not a class or a number."
+                if is_time
+                else None
+            )
         found = "several" if domain.class_vars else "none"
         return (
             f"The data needs one target variable, but has {found}. "
@@ -95,7 +101,7 @@ class TextLearner(Learner):
         weights = data.W if data.has_weights() else np.ones(len(data))
         if not (np.isfinite(weights) & (weights >= 0)).all():
             raise BagError("Some instance weights are negative or missing.")
-        rows = np.flatnonzero(np.isfinite(data.Y) & (weights > 0))
+        rows = np.flatnonzero(np.isfinite(data.Y) & (weights > 0) & ~guessed_targets(data))
         used, targets = _targets(data, rows)
         features, matrix = Features.fit(
             data if len(rows) == len(data) else data[rows],
@@ -124,7 +130,8 @@ class TextLearner(Learner):
         model.name, model.original_data = self.name, data
         n_used, is_numeric = len(training.rows), training.used is None
         model.class_sizes = np.array([n_used]) if is_numeric else np.bincount(examples.targets)
-        model.n_left_out = len(data) - n_used
+        model.n_guesses = int(guessed_targets(data).sum())
+        model.n_left_out = len(data) - n_used - model.n_guesses
         return model
 
 
@@ -165,6 +172,7 @@ class TextModel(Model):
     #: A numeric target has one.
     class_sizes: np.ndarray
     n_left_out: int
+    n_guesses = 0
 
     def __init__(
         self,
@@ -305,6 +313,9 @@ class TextModel(Model):
         if self.n_left_out:
             what = "value" if self.is_numeric else "class"
             yield f"Left out: {counted(self.n_left_out, 'document')} without a {what} or a weight."
+        if self.n_guesses:
+            guesses = counted(self.n_guesses, "document")
+            yield f"Left out: {guesses} that Label Documents' model coded, which are no labels."
         if combinations := _combinations(self.class_names):
             yield _several_labels(self.domain.class_var.name, combinations, "makes")
         if single := [n for n, s in zip(self.class_names, self.class_sizes, strict=True) if s == 1]:

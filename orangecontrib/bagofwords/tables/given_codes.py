@@ -10,55 +10,122 @@ import pandas as pd
 from Orange.data import Table, Variable
 
 from orangecontrib.bagofwords.tables.labels import separator_among, split_labels
+from orangecontrib.bagofwords.tables.roles import wordy_columns
 from orangecontrib.bagofwords.tables.texts import read_column
 from orangecontrib.bagofwords.tables.variables import is_term
 
 CODE, CONFIDENCE, CODED_BY = "Code", "Confidence", "Coded by"
+#: Its cells name the columns of text that were coded, with JOINT between them.
+CODED_COLUMN, JOINT = "Coded column", " + "
 BY_USER, AT_RANDOM, BY_MODEL = "You", "You, at random", "Model"
 #: In a cell, where a document can have several codes.
 SEPARATOR, NO_CODE = ";", "(none)"
 MOST_CODES = 300
+#: A category with no more values than this is no open question.
+_FEW = 30
 
 
 @dataclass(frozen=True)
 class GivenCodes:
+    #: The name of the column that has codes, even if they are not used; or "".
+    source: str
     #: The different cells, each as its codes; and for each row its cell's number, or −1.
     cells: list[tuple[str, ...]]
     numbers: np.ndarray
     is_drawn: np.ndarray
     #: The columns that an earlier Label Documents added, which the new ones replace.
     own_columns: list[Variable]
+    #: The rows that a model coded.
+    n_guesses: int
     warnings: list[str]
 
     @classmethod
-    def of(cls, table: Table) -> GivenCodes:
-        columns = {v.name: v for v in table.domain if not is_term(v)}
+    def of(cls, table: Table, text_columns: list[str], are_used: bool) -> GivenCodes:
         texts, is_drawn = np.full(len(table), "", object), np.zeros(len(table), bool)
-        own = _own_columns(columns)
+        earlier, target, source, n_guesses = earlier_codings(table), _target(table), "", 0
+        own = next((coding for coding in earlier if coding.is_about(text_columns)), None)
         warnings: list[str] = []
-        if (target := table.domain.class_var) is not None and target not in own:
-            texts, warnings = _labels_in(table, target)
+        if target and not any(target is coding.columns[0] for coding in earlier):
+            (texts, warnings), source = _labels_in(table, target), target.name
         if own:  # the model's guesses must never pass for labels
-            code, who = (read_column(table, variable) for variable in own[:2])
-            by = pd.Series(who, dtype=object).str.strip().str.casefold().to_numpy()
-            is_drawn = by == AT_RANDOM.casefold()
-            texts = np.where(is_drawn | (by == BY_USER.casefold()), np.array(code, object), texts)
+            cells, source = (
+                np.array(read_column(table, own.columns[0]), object),
+                own.columns[0].name,
+            )
+            is_drawn, n_guesses = own.by == AT_RANDOM.casefold(), int(own.is_guess.sum())
+            texts = np.where(own.is_guess | (cells == ""), texts, cells)
+        if not are_used:
+            return cls(source, [], np.full(len(table), -1), np.zeros_like(is_drawn), [], 0, [])
         numbers, distinct = pd.factorize(pd.Series(texts, dtype=object).mask(texts == ""))
-        cells = _same_spelling([_codes_in(cell) for cell in distinct])
-        if own:
-            codes = {code for cell in cells for code in cell}
-            own += [v for name, v in columns.items() if name in codes and _is_yes_or_no(v)]
-        return cls(cells, numbers, is_drawn, own, warnings)
+        codes = _same_spelling([_codes_in(cell) for cell in distinct])
+        replaced = [*own.columns, *_yes_or_no_columns(table, codes)] if own else []
+        return cls(source, codes, numbers, is_drawn, replaced, n_guesses, warnings)
 
 
-def _own_columns(columns: dict[str, Variable]) -> list[Variable]:
-    """Code, Coded by and Confidence. Orange numbers all alike if the data had one of the names."""
-    for name in columns:
-        if (found := re.fullmatch(rf"{CODED_BY}( \(\d+\))?", name)) and (
-            code := columns.get(CODE + (number := found[1] or ""))
-        ):
-            return list(filter(None, [code, columns[name], columns.get(CONFIDENCE + number)]))
-    return []
+@dataclass(frozen=True)
+class EarlierCoding:
+    #: Code first.
+    columns: list[Variable]
+    #: Who coded each row, in lower case.
+    by: np.ndarray
+    #: The columns of text that were read; none if the table had no others.
+    about: list[str]
+
+    @property
+    def is_guess(self) -> np.ndarray:
+        return self.by == BY_MODEL.casefold()
+
+    def is_about(self, text_columns: list[str]) -> bool:
+        return set(self.about) <= set(text_columns)
+
+
+def earlier_codings(table: Table) -> list[EarlierCoding]:
+    """Orange numbers a coding's columns alike if the data had one of their names."""
+    columns, found = {v.name: v for v in table.domain if not is_term(v)}, []
+    for name in filter(_numbered(CODED_BY).fullmatch, columns):
+        code, who, sure, about = (
+            columns.get(start + name.removeprefix(CODED_BY))
+            for start in (CODE, CODED_BY, CONFIDENCE, CODED_COLUMN)
+        )
+        by = np.array([cell.strip().casefold() for cell in read_column(table, who)], object)
+        is_ours = set(by) & {coder.casefold() for coder in (BY_USER, AT_RANDOM, BY_MODEL)}
+        if code and (is_ours or (sure and not any(by))):
+            read = next(filter(None, read_column(table, about)), "") if about else ""
+            own = list(filter(None, [code, who, sure, about]))
+            found.append(EarlierCoding(own, by, split_labels(read, JOINT)))
+    return found
+
+
+def guessed_targets(table: Table) -> np.ndarray:
+    """Whether each row's target is a guess of Label Documents' model."""
+    target = table.domain.class_var
+    for coding in earlier_codings(table) if _numbered(CODE).fullmatch(target.name) else ():
+        if coding.columns[0] is target:
+            return coding.is_guess
+    return np.zeros(len(table), bool)
+
+
+def has_other_texts(table: Table, text_columns: list[str]) -> bool:
+    """Then a coding must say which it is about: a survey may have two open questions."""
+    others = (v for v in wordy_columns(table) if v.name not in text_columns)
+    return any(
+        not _numbered(CODE).fullmatch(v.name) and (v.is_string or len(v.values) > _FEW)
+        for v in others
+    )
+
+
+def _numbered(name: str) -> re.Pattern[str]:
+    return re.compile(rf"{re.escape(name)}( \(\d+\))?")
+
+
+def _target(table: Table) -> Variable | None:
+    """Data Table and its like make "Selected" the target of data that has none."""
+    target = table.domain.class_var
+    return (
+        None
+        if not target or target.is_time or _numbered("Selected").fullmatch(target.name)
+        else target
+    )
 
 
 def _labels_in(table: Table, target: Variable) -> tuple[np.ndarray, list[str]]:
@@ -73,6 +140,11 @@ def _labels_in(table: Table, target: Variable) -> tuple[np.ndarray, list[str]]:
             f"{MOST_CODES} different values."
         )
         return np.full(len(table), "", object), [warning]
+    if target.name == CODE and any(v.name == CONFIDENCE for v in table.domain):
+        return cells, [
+            f"All of “{CODE}” counts as your labels. If a model made some, put back the column "
+            f"“{CODED_BY}”, which tells them apart."
+        ]
     return cells, []
 
 
@@ -86,5 +158,11 @@ def _same_spelling(cells: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     return [tuple(first.setdefault(code.casefold(), code) for code in cell) for cell in cells]
 
 
-def _is_yes_or_no(variable: Variable) -> bool:
-    return variable.is_discrete and set(variable.values) <= {"no", "yes"}
+def _yes_or_no_columns(table: Table, cells: list[tuple[str, ...]]) -> list[Variable]:
+    codes = {code for cell in cells for code in cell}
+    return [
+        variable
+        for variable in table.domain
+        if variable.is_discrete and set(variable.values) <= {"no", "yes"}
+        if {variable.name, re.sub(r" \(\d+\)$", "", variable.name)} & codes
+    ]

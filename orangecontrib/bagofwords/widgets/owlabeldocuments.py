@@ -32,7 +32,6 @@ from orangecontrib.bagofwords.widgets.parts.label_page import LabelPage
 from orangecontrib.bagofwords.widgets.parts.learning_curve import LearningCurve
 
 LABEL, ACCURACY, SHARES = range(3)
-_NO_SHARES = "Shares appear once five of your answers were drawn at random: after about 20 labels."
 
 
 class OWLabelDocuments(BackgroundWidget):
@@ -63,6 +62,7 @@ class OWLabelDocuments(BackgroundWidget):
     text_columns = Setting([], schema_only=True)
     is_several = Setting(False, schema_only=True)
     uses_seeds = Setting(True, schema_only=True)
+    uses_given = Setting(True, schema_only=True)
     shows_suggestion = Setting(True)
     shares_by = Setting("", schema_only=True)
     model_code = Setting("", schema_only=True)
@@ -74,6 +74,8 @@ class OWLabelDocuments(BackgroundWidget):
         self.desk = Desk(Labels.restored(self.labels), Question(*self.question))
         #: With several codes for a document: those that are pressed, and for which question.
         self.ticked: tuple[str, list[str]] = "", []
+        #: Whether one was pressed, so that Enter no longer means the suggestion.
+        self.is_touched = False
         self.matches: np.ndarray | None = None
         self._drawn: dict[int, object] = {}
 
@@ -84,7 +86,9 @@ class OWLabelDocuments(BackgroundWidget):
         self.model_label, self.counts = plain_label("Send the model of:"), plain_label()
         self.verdict = plain_label()
         text = bind(self, "text_columns", TextChoice(), self.on_text_changed)
-        add_box(self.controlArea, "Corpus", ("Text:", text), self.counts)
+        given = Check("Use the data's labels", "Untick it to code the documents in another way.")
+        bind(self, "uses_given", given, self.on_text_changed)
+        add_box(self.controlArea, "Corpus", ("Text:", text), given, self.counts)
         add_box(
             self.controlArea,
             "Codes",
@@ -113,6 +117,7 @@ class OWLabelDocuments(BackgroundWidget):
         page.which.edited.connect(self.on_list_chosen)
         page.list.selected.connect(self.on_row_selected)
         page.accept.clicked.connect(self.on_accepted)
+        page.none.clicked.connect(lambda: self.act(self.desk.answer, []))
         page.skip.clicked.connect(lambda: self.act(self.desk.answer, None))
         page.back.clicked.connect(lambda: self.act(self.desk.go_back))
         page.undo.clicked.connect(lambda: self.act(self.desk.undo))
@@ -161,6 +166,8 @@ class OWLabelDocuments(BackgroundWidget):
         self.Error.bad_name.clear()
         action(*arguments)
         self.labels, self.question = self.desk.labels.stored(), tuple(self.desk.question)
+        if self.desk.sheet and self.desk.labels.answers and not self.text_columns:
+            self.text_columns = list(self.desk.sheet.pool.columns)  # added rows must not change it
         self.ticked = "", []
         self.on_changed()
 
@@ -174,10 +181,11 @@ class OWLabelDocuments(BackgroundWidget):
             self.desk.question.key,
             [c for c in self.desk.names if (c in codes) != (c == name)],
         )
+        self.is_touched = True
         self.show_desk()
 
     def on_accepted(self) -> None:
-        self.act(self.desk.answer, self.ticked[1] or self.suggestion()[0])
+        self.act(self.desk.answer, self.ticked[1] if self.is_touched else self.suggestion()[0])
 
     def on_code_typed(self) -> None:
         """The document on the screen gets the new code."""
@@ -266,6 +274,7 @@ class OWLabelDocuments(BackgroundWidget):
             list(self.text_columns),
             is_several=self.is_several,
             uses_seeds=self.uses_seeds,
+            uses_given=self.uses_given,
             current=self.question[0],
             shares_by=self.shares_by,
             model_code=self.model_code,
@@ -293,6 +302,10 @@ class OWLabelDocuments(BackgroundWidget):
         self.shares_view.show_shares(None)
         self.show_desk()
 
+    def fail(self, message: str) -> None:
+        super().fail(message)
+        self.page.show_message(message)
+
     def draw_tab(self, tab: int | None = None) -> None:
         """Only what can be seen: drawing would hold up the next key."""
         tab, result = self.tab if tab is None else tab, self.shown
@@ -304,7 +317,7 @@ class OWLabelDocuments(BackgroundWidget):
         elif tab == SHARES:
             self.shares_view.show_shares(result.shares)
             if result.shares is None:
-                self.shares_view.legend.setText(_NO_SHARES)
+                self.shares_view.legend.setText(result.verdict)
 
     @property
     def has_several(self) -> bool:
@@ -325,6 +338,7 @@ class OWLabelDocuments(BackgroundWidget):
         controls.is_several.setEnabled(not (sheet and sheet.needs_several))
         with QSignalBlocker(controls.is_several):
             controls.is_several.setChecked(self.has_several)
+        controls.uses_given.setVisible(bool(sheet and sheet.pool.given.source))
         controls.uses_seeds.setVisible(bool(sheet and sheet.pool.seeds))
         self.model_choice.set_choices({name: name for name in desk.names})
         if self.model_code in desk.names:
@@ -343,6 +357,7 @@ class OWLabelDocuments(BackgroundWidget):
         else:
             if self.ticked[0] != desk.question.key:
                 self.ticked = desk.question.key, sheet.names_of(sheet.codes[text])
+                self.is_touched = bool(sheet.is_labelled[text])
             page.show_document(
                 sheet.pool.documents[sheet.pool.rows[text]], sheet.pool.details(text)
             )
@@ -352,6 +367,8 @@ class OWLabelDocuments(BackgroundWidget):
         page.back.setEnabled(desk.can_go_back)
         page.undo.setEnabled(desk.can_undo)
         page.skip.setEnabled(text is not None)
+        page.none.setEnabled(text is not None and self.has_several)
+        page.none.setVisible(self.has_several)
         is_clear = self.has_several or len(self.ticked[1] or suggested) == 1
         page.accept.setEnabled(text is not None and is_clear)
 
@@ -374,7 +391,7 @@ class OWLabelDocuments(BackgroundWidget):
         }
         self.report_texts(items.items(), notes)
         self.shares_view.report(self)
-        if len(result.curve.sizes):
+        if result.curve:
             self.report_plot("Accuracy on the random sample", self.curve_figure.ci)
 
 

@@ -211,7 +211,7 @@ class OWTextClassifier(BackgroundWidget):
     def clear_result(self) -> None:
         self.summary.show_html(
             "<p>Connect Data to train a model and see how good it is. "
-            "Test and Score needs only the learner.</p>"
+            "Test and Score needs only the learner, and its own data from Bag of Words.</p>"
         )
 
     def send_report(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -24,18 +25,32 @@ _ROUND = 8
 _N_VARIED, _N_CANDIDATES = 40, 200
 
 
-def random_order(digests: np.ndarray, copies: np.ndarray) -> np.ndarray:
-    """The texts as they would come up in a draw of rows. Each text's digest is its lot, so the
-    order stays the same when rows are sorted, added or removed.
+def lots_of(digests: np.ndarray, copies: np.ndarray) -> np.ndarray:
+    """When each text would come up in a draw of rows, each at the rate 1. A text's digest is its
+    lot, so the order stays the same when rows are sorted, added or removed.
     """
-    lots = (digests.astype(float) + 0.5) / 2.0**64
-    return np.argsort(-np.log1p(-lots.clip(max=1 - 1e-16)) / copies, kind="stable")
+    chances = (digests.astype(float) + 0.5) / 2.0**64
+    return -np.log1p(-chances.clip(max=1 - 1e-16)) / copies
 
 
-def random_sample(order: np.ndarray, is_open: np.ndarray, is_drawn: np.ndarray) -> np.ndarray:
+class Sample(NamedTuple):
+    texts: np.ndarray
+    #: For how many of the undrawn rows each one speaks. Their sum is the effective sample size.
+    weights: np.ndarray
+
+    def take(self, wanted: np.ndarray) -> Sample:
+        return Sample(self.texts[wanted], self.weights[wanted])
+
+
+def random_sample(
+    lots: np.ndarray, copies: np.ndarray, is_open: np.ndarray, is_drawn: np.ndarray
+) -> Sample:
     """The drawn texts before the first gap. Behind it, added rows would have no voice."""
-    unbroken = order[: np.append(is_open[order], True).argmax()]
-    return unbroken[is_drawn[unbroken]]
+    end = lots[is_open].min(initial=lots.max() + 1e-9)
+    texts = np.flatnonzero(is_drawn & (lots < end))
+    # A text with many copies, such as "none", is sure to be drawn, and then leaves no row behind.
+    weights = copies[texts] / np.expm1((copies[texts] * end).clip(max=50))
+    return Sample(texts, weights * weights.sum() / max(weights @ weights, 1e-300))
 
 
 @dataclass(frozen=True, eq=False)

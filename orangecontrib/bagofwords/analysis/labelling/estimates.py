@@ -28,18 +28,21 @@ class Evidence:
     codes: np.ndarray
     #: For a document of the sample, from a model that has not seen it.
     probabilities: np.ndarray
-    #: The sample's rows.
+    #: The sample's rows, and their weights.
     sample: np.ndarray
+    weights: np.ndarray
 
 
-def estimate_accuracy(is_right: np.ndarray, of_sample: np.ndarray, of_rest: np.ndarray) -> float:
+def estimate_accuracy(
+    is_right: np.ndarray, of_sample: np.ndarray, weights: np.ndarray, of_rest: np.ndarray
+) -> float:
     """From the sample's verdicts, and the model's confidences in the sample and in the rest.
 
     The rest is easier than the sample, since its hardest documents have been asked about.
     """
-    ease = of_rest.mean() - of_sample.mean() if len(of_rest) else 0
-    margin = 0.5 / len(is_right)  # no sample shows that a model is always right
-    return float(np.clip(is_right.mean() + ease, margin, 1 - margin))
+    ease = of_rest.mean() - np.average(of_sample, weights=weights) if len(of_rest) else 0
+    margin = 0.5 / max(weights.sum(), 1)  # no sample shows that a model is always right
+    return float(np.clip(np.average(is_right, weights=weights) + ease, margin, 1 - margin))
 
 
 def estimate_shares(evidence: Evidence, within: sp.csr_matrix) -> GroupShares:
@@ -49,8 +52,8 @@ def estimate_shares(evidence: Evidence, within: sp.csr_matrix) -> GroupShares:
     known = within @ (evidence.codes * evidence.is_known[:, None]).astype(float)
     n_unknown = (within @ (~evidence.is_known).astype(float))[:, None]
     expected = within @ (evidence.probabilities * ~evidence.is_known[:, None])
-    sampled = within[:, evidence.sample]
-    n_sampled = np.diff(sampled.indptr)[:, None]
+    sampled = within[:, evidence.sample] @ sp.diags(evidence.weights)
+    n_sampled = sampled @ np.ones((len(evidence.sample), 1))
     errors = (evidence.codes - evidence.probabilities)[evidence.sample]
     sums, squares = sampled @ errors, sampled @ errors**2
     # A small group leans on the correction of all documents.

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from orangecontrib.bagofwords.analysis.intervals import wilson
-from orangecontrib.bagofwords.analysis.labelling.asking import RANDOM_EVERY
 from orangecontrib.bagofwords.core.wording import counted, percent
 
 #: With a smaller sample nothing is said of accuracy, and with one smaller than this, of its growth.
@@ -27,18 +26,15 @@ class Curve:
     sizes: np.ndarray
     accuracies: np.ndarray
     n_sampled: int
+    #: As many answers would tell as much if no text had copies.
+    worth: float
 
     @property
     def intervals(self) -> tuple[np.ndarray, np.ndarray]:
-        return wilson(self.accuracies, self.n_sampled)
+        return wilson(self.accuracies, self.worth)
 
     def verdict(self, commonest: tuple[str, float] | None = None) -> str:
         """`commonest` is the code that guessing would give, with its share."""
-        if not len(self.sizes):
-            return (
-                f"It is too early to tell how good the model is. One question in {RANDOM_EVERY} is "
-                f"drawn at random, and it takes {LEAST_SAMPLE} of those."
-            )
         low, high = (float(ends[-1]) for ends in self.intervals)
         guess = ""
         if commonest:

@@ -13,6 +13,7 @@ from orangecontrib.bagofwords.runners.label_documents.labels import Labels
 from orangecontrib.bagofwords.runners.label_documents.pool import BLANK
 from orangecontrib.bagofwords.runners.label_documents.runner import Advice
 from orangecontrib.bagofwords.runners.label_documents.sheet import Sheet
+from orangecontrib.bagofwords.tables.given_codes import BY_USER, CODED_BY
 
 _MOST_UNDONE = 200
 
@@ -38,7 +39,7 @@ class Desk:
 
     @property
     def text(self) -> int | None:
-        return self.sheet.pool.text_with(self.question.key) if self.sheet else None
+        return self.sheet.pool.by_key.get(self.question.key) if self.sheet else None
 
     @property
     def names(self) -> list[str]:
@@ -74,7 +75,10 @@ class Desk:
             return
         key, is_drawn = self.question
         if codes is not None or self.sheet.is_open[text]:
-            self.change(self.with_all_codes().answered(key, codes, is_drawn))
+            first, *others = self.sheet.pool.columns
+            self.change(
+                self.with_all_codes().answered(key, codes, is_drawn, "" if others else first)
+            )
         self._behind.append(self.question)
         self.question = self._ahead.pop() if self._ahead else self._next()
 
@@ -102,26 +106,32 @@ class Desk:
     def is_in_use(self, code: str) -> bool:
         """Also by a label whose document is absent."""
         in_data = self.sheet and self.sheet.cells[:, self.names.index(code)].any()
-        return bool(in_data) or any(code in (c or ()) for c, _ in self.labels.answers.values())
+        return bool(in_data) or any(code in codes for codes in self.labels.given)
 
     def counts(self) -> list[int]:
         """For each code: the different texts that have it as a label."""
         if self.sheet:
             return self.sheet.codes.sum(axis=0).tolist()
-        answers = [codes for codes, _ in self.labels.answers.values() if codes]
+        answers = self.labels.given
         return [sum(name in codes for codes in answers) for name in self.names]
 
     def summary(self) -> str:
         if self.sheet is None:
-            n_labels = sum(codes is not None for codes, _ in self.labels.answers.values())
-            return f"No documents. The workflow keeps your {counted(n_labels, 'label')}."
+            n_labels = len(self.labels.given)
+            return f"The workflow keeps your {counted(n_labels, 'label')}."
         sheet, pool = self.sheet, self.sheet.pool
         n_blank = int((pool.text_of == BLANK).sum())
-        return (
+        n_drawn, given = int((sheet.is_drawn & sheet.is_labelled).sum()), pool.given
+        n_given = len(sheet.labelled) - int(sheet.is_answered.sum())
+        sentences = {
             f"{len(sheet.labelled):,} of {counted(len(pool.rows), 'different text')} labelled, "
-            f"{int(sheet.is_drawn.sum()):,} of them drawn at random."
-            + (f" Blank documents, which get no code: {n_blank:,}." if n_blank else "")
-        )
+            f"{n_drawn:,} of them drawn at random.": True,
+            f"From “{given.source}”: {n_given:,}.": n_given,
+            f"Set aside: {counted(given.n_guesses, 'row')} that a model coded. If you corrected "
+            f"one, write “{BY_USER}” under “{CODED_BY}”.": given.n_guesses,
+            f"Blank documents, which get no code: {n_blank:,}.": n_blank,
+        }
+        return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
     def why_none(self, is_reading: bool) -> str:
         if self.sheet is None:

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from Orange.data.variable import MISSING_VALUES
 
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.tables.given_codes import MOST_CODES, NO_CODE, SEPARATOR
 
-#: A text's codes, or None if it was skipped; and whether it was drawn at random.
-Answer = tuple[tuple[str, ...] | None, bool]
+
+class Answer(NamedTuple):
+    #: None if the text was skipped.
+    codes: tuple[str, ...] | None
+    is_drawn: bool
+    #: The name of the column that was read; "" if there were several.
+    column: str
 
 
 @dataclass(frozen=True)
@@ -28,18 +33,23 @@ class Labels:
     def stored(self) -> dict[str, Any]:
         """As new lists: Orange sorts a dictionary, and pickles settings that hold a tuple twice."""
         answers = [
-            [key, None if codes is None else list(codes), is_drawn]
-            for key, (codes, is_drawn) in self.answers.items()
+            [key, None if codes is None else list(codes), *rest]
+            for key, (codes, *rest) in self.answers.items()
         ]
         return {"codes": list(self.codes), "answers": answers, "renamed": dict(self.renamed)}
 
     @classmethod
     def restored(cls, stored: Mapping[str, Any]) -> Labels:
         answers = {
-            key: (None if codes is None else tuple(codes), is_drawn)
-            for key, codes, is_drawn in stored.get("answers", ())
+            key: Answer(None if codes is None else tuple(codes), *rest)
+            for key, codes, *rest in stored.get("answers", ())
         }
         return cls(tuple(stored.get("codes", ())), answers, stored.get("renamed", {}))
+
+    @property
+    def given(self) -> list[tuple[str, ...]]:
+        """The codes of each text that was not skipped."""
+        return [answer.codes for answer in self.answers.values() if answer.codes is not None]
 
     def as_now(self, given: Iterable[str]) -> list[str]:
         """What these codes of the data are called now."""
@@ -51,9 +61,11 @@ class Labels:
         """Once they are stored, the codes keep their keys whatever the data does."""
         return replace(self, codes=tuple(codes))
 
-    def answered(self, key: str, codes: Sequence[str] | None, is_drawn: bool) -> Labels:
-        was_drawn = key in self.answers and self.answers[key][1]
-        answer = None if codes is None else tuple(codes), is_drawn or was_drawn
+    def answered(
+        self, key: str, codes: Sequence[str] | None, is_drawn: bool, column: str
+    ) -> Labels:
+        was_drawn = key in self.answers and self.answers[key].is_drawn
+        answer = Answer(None if codes is None else tuple(codes), is_drawn or was_drawn, column)
         return replace(self, answers={**self.answers, key: answer})
 
     def added(self, name: str) -> Labels:
@@ -72,8 +84,8 @@ class Labels:
             return tuple(filter(None, dict.fromkeys(new if c == old else c for c in codes)))
 
         answers = {
-            key: (codes and changed(codes), is_drawn)
-            for key, (codes, is_drawn) in self.answers.items()
+            key: answer._replace(codes=answer.codes and changed(answer.codes))
+            for key, answer in self.answers.items()
         }
         renamed = {old.casefold(): old, **self.renamed}
         renamed = {given: new if now == old else now for given, now in renamed.items()}
@@ -86,4 +98,16 @@ class Labels:
         name = " ".join(name.replace(SEPARATOR, ",").split())
         if name in MISSING_VALUES or name == NO_CODE:
             raise BagError(f"Orange would read “{name}” as a missing value. Choose another name.")
-        return next((code for code in self.codes if code.casefold() == name.casefold()), name)
+        for code in self.codes:
+            if code.casefold() == name.casefold():
+                return code
+            if _number(code) == _number(name):
+                raise BagError(f"In a spreadsheet “{name}” would be “{code}”. Add a word to it.")
+        return name
+
+
+def _number(name: str) -> float:
+    try:
+        return float(name)
+    except ValueError:
+        return float("nan")

@@ -23,9 +23,12 @@ from orangecontrib.bagofwords.tables.given_codes import (
     BY_USER,
     CODE,
     CODED_BY,
+    CODED_COLUMN,
     CONFIDENCE,
+    JOINT,
     NO_CODE,
     SEPARATOR,
+    has_other_texts,
 )
 
 _YES_OR_NO = "no", "yes"
@@ -58,7 +61,7 @@ class Coding:
         if self.taught:
             rest = np.flatnonzero(~self.is_users & (texts != BLANK))
             codes[rest] = self.taught.predicted[texts[rest]]
-            confidences[rest], by[rest] = self.taught.confidences[texts[rest]], 2
+            confidences[rest], by[rest] = self.taught.confidences[texts[rest]].clip(max=0.999), 2
         unless_missing = np.where(np.isnan(by), np.nan, 1)
         added = {}
         if self.is_several:
@@ -73,6 +76,9 @@ class Coding:
             )
         added[ContinuousVariable(CONFIDENCE, 3)] = confidences
         added[DiscreteVariable(CODED_BY, (BY_USER, AT_RANDOM, BY_MODEL))] = by
+        if has_other_texts(sheet.pool.table, sheet.pool.columns):
+            about = DiscreteVariable(CODED_COLUMN, [JOINT.join(sheet.pool.columns)])
+            added[about] = np.zeros(len(by))
         table = documents_with(sheet.pool.table, added, sheet.pool.given.own_columns)
         if not (self.is_several and sheet.names):
             return table
@@ -86,16 +92,19 @@ class Coding:
     def shares(self, by: str) -> Shares | None:
         """None until the random sample can correct the model, or nothing is left to estimate."""
         sheet, pool = self.sheet, self.sheet.pool
-        is_known, sample = self.is_users | (pool.text_of == BLANK), sheet.sample
-        if not sheet.names or not (is_known.all() or len(sample) >= LEAST_SAMPLE):
+        is_known = self.is_users | (pool.text_of == BLANK) | sheet.is_skipped[pool.text_of]
+        sample, weights = sheet.sample
+        if not (self.is_users.any() and sheet.names):
+            return None
+        if is_known.all():
+            return shares_of(pool.table, sheet.names, self.labels, by)
+        if len(sample) < LEAST_SAMPLE:
             return None
         if self.taught is None:  # all labels are alike
             probabilities = np.broadcast_to(self.labels[self.is_users][:1], self.labels.shape)
         else:
             probabilities = self.taught.probabilities[pool.text_of]
-        evidence = Evidence(is_known, self.labels, probabilities * 1.0, pool.rows[sample])
-        if is_known.all():
-            return shares_of(pool.table, sheet.names, self.labels, by)
+        evidence = Evidence(is_known, self.labels, probabilities * 1.0, pool.rows[sample], weights)
         return shares_by(
             pool.table, sheet.names, partial(estimate_shares, evidence), by, is_estimated=True
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from Orange.data import Table, Variable
 
-from orangecontrib.bagofwords.analysis.labelling.asking import Neighbourhoods, random_order
+from orangecontrib.bagofwords.analysis.labelling.asking import Neighbourhoods, lots_of
 from orangecontrib.bagofwords.analysis.labelling.model import Space
 from orangecontrib.bagofwords.analysis.themes.steps import NO_THEME_NAME
 from orangecontrib.bagofwords.bridge.codebook import CategoryValue
@@ -49,8 +50,11 @@ class Pool:
     rows: np.ndarray
     spellings: pa.Array
     keys: list[str]
-    #: The texts of each key. With several columns, a label that was given for one of them fits too.
-    texts_by_key: dict[str, list[int]]
+    by_key: dict[str, int]
+    #: With several columns: the texts by one column's name and key, so that its labels stay.
+    by_part: dict[tuple[str, str], list[int]]
+    copies: np.ndarray
+    lots: np.ndarray
     at_random: np.ndarray
     given: GivenCodes
     #: The codes that Themes or Codebook upstream suggest, each with whether it does for each text.
@@ -61,7 +65,9 @@ class Pool:
     neighbourhoods: Neighbourhoods
 
     @classmethod
-    def of(cls, table: Table, text_columns: list[str], progress: Progress) -> Pool:
+    def of(
+        cls, table: Table, text_columns: list[str], uses_given: bool, progress: Progress
+    ) -> Pool:
         if len(table) > MOST_DOCUMENTS:
             raise BagError(
                 f"{len(table):,} documents are more than the {MOST_DOCUMENTS:,} that can be "
@@ -72,19 +78,21 @@ class Pool:
         if not (variables := text_variables(table)):
             raise BagError("The data has no column of text.")
         documents = read_texts(table, variables)
-        text_of, spellings = pd.factorize(np.array([_plain(d) or None for d in documents], object))
+        columns = [[*map(_plain, read_column(table, variable))] for variable in variables]
+        # With its place, since "nothing" means the opposite under Likes and under Dislikes.
+        joined = ["\n".join(parts) if any(parts) else None for parts in zip(*columns, strict=True)]
+        text_of, spellings = pd.factorize(np.array(joined, object))
         if not len(spellings):
             raise BagError("There is nothing to label: the documents are empty.")
         texts, rows, copies = np.unique(text_of, return_index=True, return_counts=True)
         rows, copies = rows[texts != BLANK], copies[texts != BLANK]
         digests = text_digests(list(spellings))
         keys = _keys(digests)
-        texts_by_key: dict[str, list[int]] = {}
-        for variable in variables if variables[1:] else ():
-            parts = np.array(read_column(table, variable), object)[rows]
-            for text, key in enumerate(_keys(text_digests([*map(_plain, parts)]))):
-                texts_by_key.setdefault(key, []).append(text)
-        texts_by_key.update((key, [text]) for text, key in enumerate(keys))
+        by_part: dict[tuple[str, str], list[int]] = {}
+        for variable, parts in zip(variables, columns, strict=True) if columns[1:] else ():
+            for text, key in enumerate(_keys(text_digests([parts[row] for row in rows]))):
+                by_part.setdefault((variable.name, key), []).append(text)
+        lots = lots_of(digests, copies)
         is_short = sum(map(len, documents)) <= min(_SHORT_ANSWER * len(table), _MOST_CHARACTERS)
         features, matrix = Features.fit(
             table, TF_IDF, part_of(progress, 0, 0.4), text_columns, extra_for=int(is_short) or None
@@ -99,9 +107,12 @@ class Pool:
             rows=rows,
             spellings=strings(spellings),
             keys=keys,
-            texts_by_key=texts_by_key,
-            at_random=random_order(digests, copies),
-            given=GivenCodes.of(table),
+            by_key={key: text for text, key in enumerate(keys)},
+            by_part=by_part,
+            copies=copies,
+            lots=lots,
+            at_random=np.argsort(lots, kind="stable"),
+            given=GivenCodes.of(table, [variable.name for variable in variables], uses_given),
             seeds={name: has_it[rows] for name, has_it in _seeds(table).items()},
             features=features,
             term_names=features.names[: features.n_terms],
@@ -109,9 +120,9 @@ class Pool:
             neighbourhoods=Neighbourhoods.of(space),
         )
 
-    def text_with(self, key: str) -> int | None:
-        text = self.texts_by_key.get(key, [None])[0]
-        return text if text is not None and self.keys[text] == key else None
+    @cached_property
+    def columns(self) -> list[str]:
+        return [variable.name for variable in text_variables(self.table)]
 
     def matches(self, search: str) -> np.ndarray:
         """Whether each text holds all of these words, or pieces of words."""
@@ -123,13 +134,13 @@ class Pool:
     def details(self, text: int) -> dict[str, str]:
         """Its other columns, but for those that would give away a suggestion."""
         table, row, domain = self.table, self.rows[text], self.table.domain
-        hidden = [*text_variables(table), *self.given.own_columns]
+        hidden = [*self.columns, *(variable.name for variable in self.given.own_columns)]
         features = enumerate(domain.attributes[:_MOST_DETAILS])
         columns = [*features, *((-1 - i, v) for i, v in enumerate(domain.metas[:_MOST_DETAILS]))]
         cells = {
             variable.name: as_texts(variable, column_at(table, index)[[row]])[0]
             for index, variable in columns
-            if not (is_term(variable) or variable in hidden or _is_seed(variable))
+            if not (is_term(variable) or variable.name in hidden or _is_seed(variable))
         }
         return {name: cell.removesuffix(" 00:00:00") for name, cell in cells.items() if cell}
 

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from Orange.data import Table
 
-from orangecontrib.bagofwords.analysis.labelling.asking import useful_order
+from orangecontrib.bagofwords.analysis.labelling.asking import RANDOM_EVERY, useful_order
 from orangecontrib.bagofwords.analysis.labelling.estimates import estimate_accuracy
 from orangecontrib.bagofwords.analysis.labelling.model import Taught, teach
 from orangecontrib.bagofwords.analysis.labelling.progress import LEAST_SAMPLE, Curve, earlier_sizes
@@ -38,6 +38,7 @@ class LabelDocumentsRequest:
     text_columns: list[str]
     is_several: bool = False
     uses_seeds: bool = True
+    uses_given: bool = True
     #: The key of the text on the screen, which is asked before all others.
     current: str = ""
     shares_by: str = ""
@@ -96,7 +97,7 @@ class Advice:
 class LabelDocumentsResult:
     advice: Advice
     doubted: np.ndarray
-    curve: Curve
+    curve: Curve | None
     verdict: str
     documents: Table
     queue: Table
@@ -127,6 +128,11 @@ class LabelDocumentsRunner:
         queue = documents[_waiting_rows(advice, request.current)]
         queue.name = "Queue"
         warnings = [*pool.given.warnings, *(shares.warnings if shares else ())]
+        if n_skipped := int((sheet.is_skipped & sheet.is_drawn).sum()):
+            warnings.append(
+                f"You skipped {counted(n_skipped, 'random question')}. Documents like that "
+                "count as having no code, so the shares add up to less."
+            )
         if sheet.n_absent:
             warnings.append(
                 f"Kept, but not used: {counted(sheet.n_absent, 'label')} of texts that are not in "
@@ -136,7 +142,9 @@ class LabelDocumentsRunner:
             advice,
             advice.doubted(),
             curve,
-            verdict=curve.verdict(None if is_several else _commonest(shares)),
+            verdict=curve.verdict(None if is_several else _commonest(shares))
+            if curve
+            else _why_no_curve(sheet),
             documents=documents,
             queue=queue,
             model=coding.model(request.model_code),
@@ -145,9 +153,9 @@ class LabelDocumentsRunner:
         )
 
     def advise(self, request: LabelDocumentsRequest, progress: Progress = no_progress) -> Advice:
-        columns = request.text_columns
+        key = request.text_columns, request.uses_given
         pool = self._stages.get(
-            "pool", columns, partial(Pool.of, self._table, columns, part_of(progress, 0, 0.6))
+            "pool", key, partial(Pool.of, self._table, *key, part_of(progress, 0, 0.6))
         )
         sheet = Sheet.of(pool, request.labels, request.uses_seeds)
         advise = partial(self._advise, sheet, request.is_several or sheet.needs_several)
@@ -168,10 +176,11 @@ class LabelDocumentsRunner:
         )
         return Advice(sheet, taught, useful)
 
-    def _curve(self, sheet: Sheet, taught: Taught | None, is_several: bool) -> Curve:
-        sample, n_labels = sheet.sample, len(sheet.labelled)
-        if taught is None or len(sample) < LEAST_SAMPLE:
-            return Curve(np.empty(0), np.empty(0), len(sample))
+    def _curve(self, sheet: Sheet, taught: Taught | None, is_several: bool) -> Curve | None:
+        drawn, n_labels = sheet.sample, len(sheet.labelled)
+        sample, weights = drawn.take(sheet.is_labelled[drawn.texts])
+        if taught is None or len(sample) < LEAST_SAMPLE or sheet.is_labelled.all():
+            return None
 
         def verdicts_after(texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             if earlier := teach(sheet.pool.space, texts, sheet.codes[texts], is_several):
@@ -186,15 +195,34 @@ class LabelDocumentsRunner:
         text_of = sheet.pool.text_of
         rest = text_of[(text_of != BLANK) & ~sheet.is_labelled[text_of]]
         accuracies = [
-            estimate_accuracy((codes == sheet.codes)[sample].all(axis=1), sure[sample], sure[rest])
+            estimate_accuracy(
+                (codes == sheet.codes)[sample].all(axis=1), sure[sample], weights, sure[rest]
+            )
             for codes, sure in (*verdicts, (taught.predicted, taught.confidences))
         ]
-        return Curve(np.array([*sizes, n_labels]), np.array(accuracies), len(sample))
+        return Curve(np.array([*sizes, n_labels]), np.array(accuracies), len(sample), weights.sum())
+
+
+def _why_no_curve(sheet: Sheet) -> str:
+    n_drawn = int((sheet.is_drawn & sheet.is_labelled).sum())
+    if sheet.is_labelled.all():
+        return "All documents are labelled, so nothing is left for a model."
+    if n_drawn > len(sheet.sample.texts) and n_drawn >= LEAST_SAMPLE:
+        return (
+            "The data has new texts, which the random sample must include. The next questions "
+            "are those; once they are answered, the accuracy and the shares are back."
+        )
+    if n_drawn >= LEAST_SAMPLE:
+        return "There is no model yet, since all labels are alike."
+    return (
+        "It is too early to tell how good the model is, or the shares. One question in "
+        f"{RANDOM_EVERY} is drawn at random, and it takes {LEAST_SAMPLE} of those."
+    )
 
 
 def _commonest(shares: Shares | None) -> tuple[str, float] | None:
     """The code, and its share of the documents that have one."""
-    if shares is None:
+    if shares is None or not shares.figures.shares[0].any():
         return None
     overall = shares.figures.shares[0]
     return shares.names[int(overall.argmax())], float(overall.max() / overall.sum())
@@ -212,7 +240,7 @@ def _waiting_rows(advice: Advice, current: str) -> np.ndarray:
     order += np.flatnonzero(sheet.is_skipped).tolist()
     places = np.full(len(pool.rows), np.inf)
     places[order] = np.arange(len(order))
-    if (first := pool.text_with(current)) is not None and sheet.is_open[first]:
+    if (first := pool.by_key.get(current)) is not None and sheet.is_open[first]:
         places[first] = -1
     rows = np.flatnonzero((pool.text_of != BLANK) & ~sheet.is_labelled[pool.text_of])
     return rows[np.argsort(places[pool.text_of[rows]], kind="stable")]

@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from orangecontrib.bagofwords.analysis.labelling.asking import random_sample, turns
+from orangecontrib.bagofwords.analysis.labelling.asking import Sample, random_sample, turns
 from orangecontrib.bagofwords.runners.label_documents.labels import Labels
 from orangecontrib.bagofwords.runners.label_documents.pool import BLANK, Pool
 
@@ -57,20 +57,20 @@ class Sheet:
         codes, is_given = cells[numbers], numbers >= 0
         is_answered, is_skipped = np.zeros((2, len(pool.rows)), bool)
         order, n_absent = [], 0
-        for key, (answer, was_drawn) in labels.answers.items():
-            n_absent += answer is not None and key not in pool.texts_by_key
-            for text in pool.texts_by_key.get(key, ()):
-                is_own = pool.keys[text] == key
-                if answer is None:
+        for key, answer in labels.answers.items():
+            own = pool.by_key.get(key)
+            texts = pool.by_part.get((answer.column, key), ()) if own is None else [own]
+            n_absent += answer.codes is not None and not texts
+            for text in texts:
+                is_drawn[text] |= answer.is_drawn and text == own
+                if answer.codes is None:
                     is_skipped[text] = True
-                elif is_own or not is_answered[text]:
+                elif text == own or not is_answered[text]:
                     codes[text] = False
-                    codes[text, [place[name] for name in answer]] = is_answered[text] = True
-                    is_drawn[text] |= was_drawn and is_own
+                    codes[text, [place[name] for name in answer.codes]] = is_answered[text] = True
                     order.append(text)
         is_labelled, only_given = is_given | is_answered, is_given & ~is_answered
         labelled = [*pool.at_random[only_given[pool.at_random]], *dict.fromkeys(order)]
-        stored = (answer for answer, _ in labels.answers.values() if answer is not None)
         return cls(
             pool,
             names,
@@ -83,7 +83,7 @@ class Sheet:
             is_drawn=is_drawn,
             cells=cells,
             n_absent=n_absent,
-            needs_several=any(len(answer) != 1 for answer in chain(in_cells, stored)),
+            needs_several=any(len(answer) != 1 for answer in chain(in_cells, labels.given)),
         )
 
     @property
@@ -91,8 +91,9 @@ class Sheet:
         return ~(self.is_labelled | self.is_skipped)
 
     @property
-    def sample(self) -> np.ndarray:
-        return random_sample(self.pool.at_random, self.is_open, self.is_drawn)
+    def sample(self) -> Sample:
+        """With the skipped ones: to leave out "no comment" would inflate every code's share."""
+        return random_sample(self.pool.lots, self.pool.copies, self.is_open, self.is_drawn)
 
     def names_of(self, has_them: np.ndarray) -> list[str]:
         return [self.names[number] for number in np.flatnonzero(has_them)]

@@ -33,7 +33,7 @@ class LabelPage(QWidget):
         self.hint.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.new_code = QLineEdit(placeholderText="New code, then Enter  (+)", maxLength=100)
         self.back, self.skip, self.undo = Button("← Back"), Button("Skip →"), Button("Undo")
-        self.accept = Button("Accept  (Enter)")
+        self.accept, self.none = Button("Accept  (Enter)"), Button("No Code  (−)")
         self.search = QLineEdit(placeholderText="Search, then Enter  (/)", clearButtonEnabled=True)
         self.which = Choice(LISTS, "Which documents to list. A search looks among all.")
         self.list = TableView(TableModel(self))
@@ -54,7 +54,9 @@ class LabelPage(QWidget):
         layout.addWidget(self.document, 1)
         layout.addWidget(self.hint)
         layout.addWidget(self._holder)
-        layout.addLayout(row(self.new_code, self.back, self.skip, self.accept, self.undo))
+        layout.addLayout(
+            row(self.new_code, self.back, self.skip, self.none, self.accept, self.undo)
+        )
         layout = QVBoxLayout(listing)
         layout.addLayout(row(self.search, self.which))
         layout.addWidget(self.list)
@@ -63,6 +65,7 @@ class LabelPage(QWidget):
             (["Left"], self.back.click),
             (["Right"], self.skip.click),
             ([QKeySequence.Undo], self.undo.click),
+            (["-"], self.none.click),
             (["+", "Insert"], self.new_code.setFocus),
             (["/", QKeySequence.Find], self.search.setFocus),
         ):

@@ -20,7 +20,7 @@ class LearningCurve(pg.PlotItem):
 
     def show_curve(self, curve: Curve | None) -> None:
         self.clear()
-        if curve is None or not len(curve.sizes):
+        if curve is None:
             self.setXRange(0, 100)
             return
         band = QColor(BLUE)
