@@ -1,5 +1,7 @@
 """Keyness, similarity and projection, against dense NumPy, SciPy and scikit-learn."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -14,10 +16,11 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 from orangecontrib.bagofwords import BagError
-from orangecontrib.bagofwords.analysis import projection, similarity
+from orangecontrib.bagofwords.analysis import close_pairs, projection, similarity
+from orangecontrib.bagofwords.analysis.close_pairs import closest_pairs
 from orangecontrib.bagofwords.analysis.keyness import Keyness, PresenceTest
 from orangecontrib.bagofwords.analysis.projection import Components
-from orangecontrib.bagofwords.analysis.similarity import Clustering, neighbours_and_pairs, search
+from orangecontrib.bagofwords.analysis.similarity import Clustering, finished, neighbours, search
 from orangecontrib.bagofwords.core.progress import no_progress
 
 #: Small whole numbers give empty documents, duplicates and ties.
@@ -83,38 +86,91 @@ def test_false_discovery_rates_are_among_the_terms_that_occur():
     assert_allclose(found.false_discovery_rates, [2 / 70 * 2 / 1, 34 / 70 * 2 / 2, 1])
 
 
-@given(
-    matrices,
-    st.integers(1, 4),
-    st.integers(1, 9),
-    st.sampled_from([1, 25, 1000]),
-    st.integers(0, 3),
-)
-def test_neighbours_pairs_and_search_are_those_of_all_the_cosines(
-    values, k, n_pairs, block, n_dense
-):
+def best(scores, n):
+    return np.sort(scores[scores > 1e-12])[::-1][:n]
+
+
+def assert_are_scored_and_distinct(found, scores):
+    assert_allclose(found.scores, scores[found.first, found.second], atol=1e-11)
+    assert len({*zip(found.first, found.second, strict=True)}) == len(found)
+
+
+@given(matrices, st.integers(1, 4), st.sampled_from([3, 5, 1000]), st.integers(0, 3))
+def test_neighbours_and_search_are_those_of_all_the_cosines(values, k, tile, n_dense):
     unit, cosines = normalize(sp.csr_matrix(values)), cosine_similarity(values)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(similarity, "BLOCK_PAIRS", block)
-        patch.setattr(similarity, "_MOST_DENSE_TERMS", n_dense)
-        neighbours, pairs = neighbours_and_pairs(unit, k, n_pairs)
+    with patch.multiple(similarity, TILE=tile, _TILES_IN_A_STEP=2, _MOST_DENSE_TERMS=n_dense):
+        steps = [step.found() for step in neighbours(unit, k)]
         hits = search(unit[::2], unit, k, no_progress)
-
-    def best(scores, n):
-        return np.sort(scores[scores > 1e-12])[::-1][:n]
-
-    for found, scores in ((neighbours, cosines), (pairs, cosines), (hits, cosines[::2])):
-        assert_allclose(found.scores, scores[found.first, found.second])
-        assert len({*zip(found.first, found.second, strict=True)}) == len(found)
-    assert_allclose(pairs.scores, best(np.triu(cosines, 1), n_pairs))
-    assert (pairs.first < pairs.second).all() and (neighbours.first != neighbours.second).all()
+    nearest = steps[-1]
+    assert_are_scored_and_distinct(nearest, cosines)
+    assert_are_scored_and_distinct(hits, cosines[::2])
+    assert (nearest.first != nearest.second).all()
     for row, scores in enumerate(cosines):
-        assert_allclose(neighbours.scores[neighbours.first == row], best(np.delete(scores, row), k))
+        assert_allclose(nearest.scores[nearest.first == row], best(np.delete(scores, row), k))
     for row, scores in enumerate(cosines[::2]):
         assert_allclose(hits.scores[hits.first == row], best(scores, k))
+    for early in steps:
+        assert early.second.tolist() == nearest.second[np.isin(nearest.first, early.first)].tolist()
 
 
-def test_the_map_is_scipys_average_linkage_on_cosine_distances():
+@st.composite
+def near_copies(draw):
+    """Groups of copies, some of them edited, of texts whose terms are from common to rare."""
+    random = np.random.RandomState(draw(st.integers(0, 999)))
+    sizes = draw(st.lists(st.sampled_from([1, 2, 4, 25]), min_size=1, max_size=5))
+    rates = draw(st.sampled_from([1, 8])) / np.arange(1, 31)
+    values = np.repeat(random.poisson(rates, (len(sizes), 30)), sizes, axis=0)
+    values += random.poisson(draw(st.sampled_from([0, 0.02, 0.3])), values.shape)
+    weights = draw(st.sampled_from([np.ones(30), np.log(np.arange(2, 32)), np.arange(30) - 9.5]))
+    return random.permutation(values) * weights
+
+
+@pytest.mark.parametrize(
+    ("budget", "most_passing"),
+    [(1e9, 0), (0, 1), (20, 0.1)],
+    ids=["prefixes", "sketches", "mixed"],
+)
+@given(
+    near_copies(), st.sampled_from([0, 0.3, 0.6, 0.8, 0.9, 0.95, 1]), st.sampled_from([1, 9, 9999])
+)
+def test_the_closest_pairs_are_those_of_all_the_cosines(budget, most_passing, values, least, most):
+    cosines = np.triu(cosine_similarity(values), 1)
+    with (
+        patch.multiple(similarity, TILE=24, _TILES_IN_A_STEP=2),
+        patch.multiple(
+            close_pairs,
+            _MOST_PRODUCTS_FOR_A_PAIR=budget,
+            _MOST_PASSING=most_passing,
+            _PRODUCTS_IN_A_BLOCK=2000,
+            _WEIGHTS_IN_A_BATCH=9000,
+            _OWN_TERMS=2,
+            _GROUPS=5,
+        ),
+    ):
+        found = finished(closest_pairs(normalize(sp.csr_matrix(values)), least, most))
+    assert_allclose(found.scores, best(cosines[cosines >= least - 1e-12], most), atol=1e-11)
+    assert_are_scored_and_distinct(found, cosines)
+
+
+@pytest.mark.parametrize("n_copies", [100, 40_000])
+def test_copies_among_many_documents_are_found_without_comparing_the_others(n_copies):
+    random, n_others = np.random.RandomState(0), 20_000
+    terms = np.r_[random.randint(0, 50_000, (n_others, 8)), np.tile(np.arange(8), (n_copies, 1))]
+    unit = normalize(
+        sp.csr_matrix((np.ones(terms.size), terms.ravel(), np.arange(0, terms.size + 1, 8)))
+    )
+    with (
+        patch.object(close_pairs, "_Scan", side_effect=AssertionError),
+        patch.object(close_pairs, "_checked", wraps=close_pairs._checked) as checked,
+    ):
+        found = finished(closest_pairs(unit, 0.9, 10_000))
+    assert len(found) == min(n_copies * (n_copies - 1) // 2, 10_000)
+    assert (found.scores == 1).all() and (found.first >= n_others).all()
+    assert sum(call.args[2].shape[1] for call in checked.call_args_list) < len(terms) ** 2 / 1000
+
+
+def test_the_map_is_scipys_average_linkage_on_cosine_distances(monkeypatch):
+    monkeypatch.setattr(similarity, "TILE", 4)
     matrix = random_matrix(15, 30)
     found, distances = Clustering.of(normalize(matrix)), pdist(matrix.toarray(), "cosine")
     assert_allclose(found.distances, squareform(distances), atol=1e-12)

@@ -3,6 +3,8 @@ import pickle
 import re
 import shutil
 import sys
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import Mock, patch
@@ -20,8 +22,8 @@ from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import cosine_similarity
 
 from orangecontrib.bagofwords import BagError
-from orangecontrib.bagofwords.analysis import umap_map
-from orangecontrib.bagofwords.runners import similar_documents
+from orangecontrib.bagofwords.analysis import similarity, umap_map
+from orangecontrib.bagofwords.runners import pair_search, similar_documents
 from orangecontrib.bagofwords.runners.document_projection import runner as projection_runner
 from orangecontrib.bagofwords.widgets.owdocumentprojection import OWDocumentProjection
 from orangecontrib.bagofwords.widgets.owimportpapers import OWImportPapers
@@ -322,6 +324,71 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         assert self.output("Pairs").metas.tolist() == [["red ripe apple"] * 2]
         assert marked_words(self.widget.texts[1]) == ["red", "ripe", "apple"]
         assert "“Notes”" in self.report()
+
+    @contextmanager
+    def held_after_the_first_neighbours(self):
+        """Of the first two documents. Yields a list with an item for each time the work began."""
+        gate, begun = threading.Event(), []
+
+        def held(unit, k):
+            begun.append(k)
+            for step in similarity.neighbours(unit, k):
+                yield step
+                while not gate.wait(0.001):
+                    yield step
+
+        with (
+            patch.object(similarity, "TILE", 2),
+            patch.object(pair_search, "EARLY_SECONDS", 0),
+            patch.object(similar_documents, "neighbours", held),
+        ):
+            self.widget.controls.view.setCurrentIndex(1)
+            self.process_events(lambda: "Still looking" in self.widget.extent.text())
+            try:
+                yield begun
+            finally:
+                gate.set()
+                self.finish()
+
+    def test_an_unfinished_list_says_so_and_can_be_read_but_is_not_sent(self):
+        with self.held_after_the_first_neighbours() as begun:
+            early = self.widget.shown.ranking.pairs
+            assert set(early.first) == {0, 1}
+            self.widget.list.selectRow(1)
+            self.process_events(lambda: self.widget.shown.chosen == [(0, early.second[1])])
+            assert "not finished" in str(self.widget.Warning.result)
+            assert "not finished" in self.report()
+            sent = self.widget.signalManager.outputs  # `get_output` would wait for the end
+            for name in ("Pairs", "Selected Documents", "Shared Terms"):
+                assert sent[self.widget, name] is None
+        assert len(self.output("Pairs")) == np.count_nonzero(self.cosines) - len(self.corpus)
+        assert self.widget.list.selected_rows().tolist() == [1] and len(begun) == 1
+        assert not self.widget.Warning.active and "Still" not in self.report()
+
+    def test_an_unfinished_list_that_comes_late_is_not_shown(self):
+        with self.held_after_the_first_neighbours():
+            early = self.widget.shown
+            self.send("Corpus", None)
+            self.widget.found_early.emit(early)
+            assert self.widget.shown is None
+
+    def test_work_that_has_failed_begins_again(self):
+        with patch.object(similarity, "Products", side_effect=MemoryError):
+            self.widget.controls.view.setCurrentIndex(1)
+            assert self.output("Pairs") is None
+        self.widget.ask()
+        assert len(self.output("Pairs")) == np.count_nonzero(self.cosines) - len(self.corpus)
+
+    def test_a_list_says_whether_it_has_all_the_near_duplicates(self):
+        self.enterContext(patch.multiple(similar_documents, MOST_PAIRS=2, MOST_CLOSE_PAIRS=7))
+        self.send("Corpus", make_corpus(["a cat"] * 4 + ["a dog"]))
+        assert self.widget.extent.text() == "The 2 closest pairs."
+        assert "more near-duplicates" in str(self.widget.Warning.result)
+        self.widget.controls.least_cosine.setValue(0.9)
+        assert len(self.output("Pairs")) == 6 and not self.widget.Warning.active
+        assert "All pairs with a cosine of at least 0.9: 6." in self.report()
+        self.send("Corpus", make_corpus(["a cat"] * 5))
+        assert "the list stops at 7" in str(self.widget.Warning.result)
 
     def test_past_the_limit_only_the_map_and_distances_are_left_out(self):
         with patch.object(similar_documents, "MOST_MAPPED", 5):

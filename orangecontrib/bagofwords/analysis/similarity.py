@@ -1,21 +1,24 @@
-"""Cosine similarity between documents: the closest pairs, each one's neighbours, and a map."""
+"""Cosine similarity between documents: each one's neighbours, a query's results, and a map."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import scipy.sparse as sp
 from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.linalg.blas import dgemm
 from scipy.spatial.distance import squareform
 
-from orangecontrib.bagofwords.core.progress import Progress, no_progress
+from orangecontrib.bagofwords.core.progress import Progress, in_threads, no_progress
 
-#: Similarities are computed for this many pairs at a time, and only the best are kept.
-BLOCK_PAIRS = 2_000_000
-_MOST_DENSE_TERMS, _MOST_DENSE_CELLS = 400, 20_000_000
+#: Similarities are computed for this many documents with as many others, and the best are kept.
+TILE = 768
+_TILES_IN_A_STEP = 16
+_MOST_DENSE_TERMS, _MOST_DENSE_CELLS = 256, 30_000_000
+#: OpenBLAS keeps to one thread up to 32 × 32 × 256 multiplications.
+_BLAS_ROWS = 32
 #: The order of leaves that keeps the most similar neighbours together takes cubic time.
 _MOST_OPTIMALLY_ORDERED = 300
 
@@ -45,93 +48,166 @@ class Pairs:
         )
 
 
-def _score_blocks(
-    queries: sp.csr_matrix, documents: sp.csr_matrix, progress: Progress, from_own: bool = False
-) -> Iterator[tuple[int, np.ndarray]]:
-    """Dot products, some queries at a time, with the number of each block's first query.
+@dataclass(frozen=True)
+class Step:
+    """Long work yields these, so that it can be shown, stopped and taken up again between them."""
 
-    With `from_own`, the queries are the documents, and a block skips those before its first.
+    share: float
+    #: Gives what is found so far.
+    found: Callable[[], Pairs]
+    is_last: bool = False
+
+
+def finished(steps: Iterator[Step], progress: Progress = no_progress) -> Pairs:
+    for step in steps:
+        progress(step.share)
+    return step.found()
+
+
+def in_steps(tiles: range) -> Iterator[range]:
+    return (tiles[at : at + _TILES_IN_A_STEP] for at in range(0, len(tiles), _TILES_IN_A_STEP))
+
+
+def share_of_pairs(start: int, end: int, n: int) -> float:
+    """When rows are paired with later ones, and the tile from row `start` has reached `end`."""
+    return min(1 - (1 - start / n) ** 2 + 2 * TILE * (end - start) / n**2, 1)
+
+
+def cells(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.nonzero`, which is several times slower with two dimensions."""
+    if mask.flags.c_contiguous:
+        return np.divmod(np.flatnonzero(mask), mask.shape[1])
+    return np.divmod(np.flatnonzero(mask.T), len(mask))[::-1]
+
+
+def dense_products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """`first @ second.T`, for one of our threads.
+
+    For a large product BLAS starts threads of its own, which spin while they wait for ours, and
+    double the time. So this asks it for many small ones.
     """
-    # A few common terms cause nearly all the work of a sparse product. BLAS does theirs faster.
-    n_documents, n_terms = documents.shape
-    uses = np.bincount(documents.indices, minlength=n_terms)
-    common = np.argsort(-uses)[: min(_MOST_DENSE_TERMS, _MOST_DENSE_CELLS // n_documents)]
-    common = common[uses[common] > n_documents / 40]
-    rare = np.delete(np.arange(n_terms), common)
-    dense, sparse = documents[:, common].toarray(), documents[:, rare].T.tocsr()
-    start, first, n_queries = 0, 0, queries.shape[0]
-    while start < n_queries:
-        progress(1 - (1 - start / n_queries) ** (1 + from_own))
-        if from_own:
-            sparse, first = sparse[:, start - first :], start
-        block = queries[start : start + max(BLOCK_PAIRS // (n_documents - first), 1)]
-        scores = (block[:, rare] @ sparse).toarray()
-        if len(common):  # added in place; BLAS sees these arrays transposed
-            factors = dense[first:].T, block[:, common].toarray().T
-            scores = dgemm(1, *factors, 1, scores.T, trans_a=True, overwrite_c=True).T
-        yield start, scores
-        start += len(scores)
+
+    def in_blocks(rows: np.ndarray) -> np.ndarray:
+        if n_missing := -len(rows) % _BLAS_ROWS:
+            rows = np.pad(rows, ((0, n_missing), (0, 0)))
+        return rows.reshape(len(rows) // _BLAS_ROWS, _BLAS_ROWS, rows.shape[1])
+
+    left, right = in_blocks(first), in_blocks(second).transpose(0, 2, 1).copy()
+    products = np.empty((len(left), _BLAS_ROWS, len(right), _BLAS_ROWS), first.dtype)
+    np.matmul(left[:, None], right, out=products.transpose(0, 2, 1, 3))
+    return products.reshape(len(left) * _BLAS_ROWS, -1)[: len(first), : len(second)]
+
+
+class Products:
+    """Dot products with the documents, a tile at a time."""
+
+    def __init__(self, documents: sp.csr_matrix) -> None:
+        # A few common terms cause nearly all the work of a sparse product. BLAS does theirs faster.
+        n_documents, n_terms = documents.shape
+        uses = np.bincount(documents.indices, minlength=n_terms)
+        common = np.argsort(-uses)[: min(_MOST_DENSE_TERMS, _MOST_DENSE_CELLS // n_documents)]
+        self._common = common[uses[common] > n_documents / 40]
+        self._rare = np.delete(np.arange(n_terms), self._common)
+        #: The first row of each tile.
+        self.starts = range(0, n_documents, TILE)
+        self._documents = documents
+        self._tiles: dict[int, tuple[np.ndarray, sp.csr_matrix]] = {}
+
+    def with_queries(self, queries: sp.csr_matrix) -> Callable[[int], np.ndarray]:
+        """What gives the tile that begins at a row: documents down, and queries across."""
+        query_dense, query_sparse = self._split(queries)
+        index = query_sparse.T.tocsr()
+
+        def tile(start: int) -> np.ndarray:
+            if start not in self._tiles:
+                self._tiles[start] = self._split(self._documents[start : start + TILE])
+            dense, sparse = self._tiles[start]
+            scores = (sparse @ index).toarray()
+            scores += dense_products(dense, query_dense)
+            return scores
+
+        return tile
+
+    def with_own(self, start: int) -> Callable[[int], np.ndarray]:
+        return self.with_queries(self._documents[start : start + TILE])
+
+    def _split(self, rows: sp.csr_matrix) -> tuple[np.ndarray, sp.csr_matrix]:
+        return rows[:, self._common].toarray(), rows[:, self._rare]
 
 
 class _Nearest:
-    """For each row, the k columns with the highest scores so far."""
+    """For each row, the k columns with the highest scores so far. Of equals, the first stay."""
 
     def __init__(self, n_rows: int, k: int) -> None:
         self._scores, self._columns = np.zeros((n_rows, k)), np.zeros((n_rows, k), int)
 
-    def offer(self, scores: np.ndarray, first_row: int, first_column: int) -> None:
+    def contenders(self, scores: np.ndarray, first_row: int, first_column: int) -> Pairs:
         (n_rows, n_columns), k = scores.shape, self._scores.shape[1]
-        floors = self._scores[first_row : first_row + n_rows].min(axis=1)
-        if not floors.all() or n_columns > 4 * n_rows:  # else few scores pass as it is
+        floors = self._scores[first_row : first_row + n_rows, -1]
+        if not floors.all() and (n_groups := min(8 * k, n_columns)) >= k:
             # Of the maxima of any k or more groups of columns, the k-th is a floor too.
-            n_groups = min(8 * k, n_columns)
             groups = scores[:, : n_columns // n_groups * n_groups].reshape(n_rows, -1, n_groups)
-            if n_groups >= k:
-                kth = np.partition(groups.max(axis=1), -k, axis=1)[:, -k]
-                floors = np.maximum(floors, np.nextafter(kth, 0))
-        passing = scores > floors[:, None]
-        if passing.flags.c_contiguous:
-            rows, columns = np.divmod(np.flatnonzero(passing), n_columns)
-        else:
-            columns, rows = np.divmod(np.flatnonzero(passing.T), n_rows)
-        changed = np.unique(rows) + first_row
-        all_rows = np.r_[np.repeat(changed, k), rows + first_row]
-        all_scores = np.r_[self._scores[changed].ravel(), scores[rows, columns]]
-        all_columns = np.r_[self._columns[changed].ravel(), columns + first_column]
-        order = np.lexsort((-all_scores, all_rows))
-        best = order[np.searchsorted(all_rows[order], changed)[:, None] + np.arange(k)]
-        self._scores[changed], self._columns[changed] = all_scores[best], all_columns[best]
+            kth = np.partition(groups.max(axis=1), -k, axis=1)[:, -k]
+            floors = np.maximum(floors, np.nextafter(kth, 0))
+        rows, columns = cells(scores > floors[:, None])
+        return Pairs(rows + first_row, columns + first_column, scores[rows, columns])
 
-    def pairs(self) -> Pairs:
-        """By row, and in each from the highest score down."""
-        rows, places = np.nonzero(self._scores > 0)
-        found = Pairs(rows, self._columns[rows, places], self._scores[rows, places])
-        return found.take(np.lexsort((found.second, -found.scores, found.first)))
+    def admit(self, new: Pairs) -> None:
+        changed, k = np.flatnonzero(np.bincount(new.first)), self._scores.shape[1]
+        rows = np.r_[np.repeat(changed, k), new.first]
+        scores = np.r_[self._scores[changed].ravel(), new.scores]
+        columns = np.r_[self._columns[changed].ravel(), new.second]
+        order = np.lexsort((-scores, rows))
+        best = order[np.searchsorted(rows[order], changed)[:, None] + np.arange(k)]
+        self._scores[changed], self._columns[changed] = scores[best], columns[best]
+
+    def pairs(self, n_rows: int | None = None) -> Pairs:
+        """Of the first rows: by row, and in each from the highest score down."""
+        rows, places = np.nonzero(self._scores[:n_rows] > 0)
+        return Pairs(rows, self._columns[rows, places], self._scores[rows, places])
 
 
 def search(queries: sp.csr_matrix, documents: sp.csr_matrix, k: int, progress: Progress) -> Pairs:
-    nearest = _Nearest(queries.shape[0], k)
-    for start, scores in _score_blocks(queries, documents, progress):
-        nearest.offer(scores, start, 0)
+    n_queries = queries.shape[0]
+    nearest, products = _Nearest(n_queries, k), Products(documents)
+    for first in range(0, n_queries, TILE):
+        tile = products.with_queries(queries[first : first + TILE])
+        for start in products.starts:
+            progress(
+                (first + min(TILE, n_queries - first) * start / documents.shape[0]) / n_queries
+            )
+            nearest.admit(nearest.contenders(tile(start).T, first, start))
     return nearest.pairs()
 
 
-def neighbours_and_pairs(
-    unit: sp.csr_matrix, k: int, n_pairs: int, progress: Progress = no_progress
-) -> tuple[Pairs, Pairs]:
-    """Of rows of length 1: each one's k nearest others, and the n closest pairs of all."""
-    nearest, pairs = _Nearest(unit.shape[0], k), Pairs.join([])
-    for start, scores in _score_blocks(unit, unit, progress, from_own=True):
-        scores[np.tril_indices(len(scores))] = 0  # each pair once, and none with itself
-        nearest.offer(scores, start, start)
-        nearest.offer(scores.T, start, start)
-        floor = pairs.scores[-1] if len(pairs) == n_pairs else 0
-        if np.count_nonzero(scores > floor) > n_pairs:
-            floor = np.nextafter(np.partition(scores.ravel(), -n_pairs)[-n_pairs], 0)
-        rows, columns = np.divmod(np.flatnonzero(scores > floor), scores.shape[1])
-        found = Pairs(rows + start, columns + start, scores[rows, columns])
-        pairs = Pairs.join([pairs, found]).best(n_pairs)
-    return nearest.pairs(), pairs
+def neighbours(unit: sp.csr_matrix, k: int) -> Iterator[Step]:
+    """Of rows of length 1, each one's k nearest others. A step has the rows that are finished."""
+    n = unit.shape[0]
+    nearest, products = _Nearest(n, k), Products(unit)
+
+    def compare(tile: Callable[[int], np.ndarray], own: int, other: int) -> Pairs:
+        """Serves both sets of rows. Threads share the own ones, so theirs are admitted later."""
+        scores = tile(other)
+        if other == own:
+            np.fill_diagonal(scores, 0)
+        else:
+            nearest.admit(nearest.contenders(scores, other, own))
+        return nearest.contenders(scores.T, own, other)
+
+    for own in products.starts:
+        work = partial(compare, products.with_own(own), own)
+        for others in in_steps(range(own, n, TILE)):
+            nearest.admit(Pairs.join([*in_threads(work, others)]))
+            n_finished = own + TILE if others[-1] == products.starts[-1] else own
+            yield Step(share_of_pairs(own, others[-1], n), partial(nearest.pairs, n_finished))
+    yield Step(1, nearest.pairs, is_last=True)
+
+
+def neighbours_and_pairs(unit: sp.csr_matrix, k: int, n_pairs: int) -> tuple[Pairs, Pairs]:
+    """Both lists at once, for the benchmark beside scikit-learn."""
+    from orangecontrib.bagofwords.analysis.close_pairs import closest_pairs
+
+    return finished(neighbours(unit, k)), finished(closest_pairs(unit, 0, n_pairs))
 
 
 @dataclass(frozen=True)
@@ -144,7 +220,11 @@ class Clustering:
 
     @classmethod
     def of(cls, unit: sp.csr_matrix, progress: Progress = no_progress) -> Clustering:
-        cosines = np.vstack([scores for _, scores in _score_blocks(unit, unit, progress)])
+        products, strips = Products(unit), []
+        for start in products.starts:
+            progress(start / unit.shape[0])
+            strips.append(np.vstack([*map(products.with_own(start), products.starts)]))
+        cosines = np.hstack(strips)
         condensed = np.clip(1 - squareform(cosines, checks=False), 0, 2)
         tree = linkage(
             condensed, "average", optimal_ordering=len(cosines) <= _MOST_OPTIMALLY_ORDERED

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import scipy.sparse as sp
@@ -11,12 +12,8 @@ from Orange.data import Table
 from Orange.misc import DistMatrix
 from sklearn.preprocessing import normalize
 
-from orangecontrib.bagofwords.analysis.similarity import (
-    Clustering,
-    Pairs,
-    neighbours_and_pairs,
-    search,
-)
+from orangecontrib.bagofwords.analysis.close_pairs import closest_pairs
+from orangecontrib.bagofwords.analysis.similarity import Clustering, Pairs, neighbours, search
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
 from orangecontrib.bagofwords.bridge.tracing import BagColumns
@@ -26,6 +23,8 @@ from orangecontrib.bagofwords.core.progress import Progress, part_of
 from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.stages import StageCache
 from orangecontrib.bagofwords.core.weights import Weighting, Weights
+from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.runners.pair_search import PairSearch
 from orangecontrib.bagofwords.runners.pair_texts import PairText
 from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND, DocumentKeys, Selection
 from orangecontrib.bagofwords.tables.results import Columns, make_table
@@ -33,9 +32,11 @@ from orangecontrib.bagofwords.tables.texts import read_texts, text_variables
 
 PAIRS, NEIGHBOURS, SEARCH = range(3)
 SCORINGS = {"cosine": "Cosine", "bm25": "BM25"}
-#: The map and Distances hold a number for every pair; pairs and neighbours compute one.
+#: The map and Distances hold a number for every pair; neighbours compute one.
 MOST_MAPPED, MOST_PAIRED = 3000, 200_000
-MOST_PAIRS = 10_000
+#: How many pairs are listed without a least cosine, and with one.
+MOST_PAIRS, MOST_CLOSE_PAIRS = 10_000, 1_000_000
+NEAR_DUPLICATE = 0.9
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ class SimilarDocumentsRequest:
     queries: Table | None = None
     text_columns: tuple[str, ...] = ()
 
+    @property
+    def most_pairs(self) -> int:
+        return MOST_CLOSE_PAIRS if self.least_cosine else MOST_PAIRS
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -63,6 +68,9 @@ class Ranking:
     seconds: sp.csr_matrix
     score_name: str
     notes: list[str]
+    #: What the list has, in the user's words.
+    extent: str = ""
+    is_finished: bool = True
 
 
 @dataclass(frozen=True)
@@ -102,9 +110,24 @@ class SimilarDocumentsRunner:
         self.corpus, self._cache = corpus, StageCache()
         self._text_columns: tuple[str, ...] = ()
 
-    def run(self, request: SimilarDocumentsRequest, progress: Progress) -> SimilarDocumentsResult:
+    def run(
+        self,
+        request: SimilarDocumentsRequest,
+        progress: Progress,
+        show_early: Callable[[SimilarDocumentsResult], None] | None = None,
+    ) -> SimilarDocumentsResult:
+        """If the list takes long, `show_early` first gets a result with what there is of it."""
         if request.text_columns != self._text_columns:  # which every stage depends on
             self._text_columns, self._cache = request.text_columns, StageCache()
+        result = self._result(request, progress, may_be_early=show_early is not None)
+        if show_early is None or result.ranking.is_finished:
+            return result
+        show_early(result)
+        return self._result(request, progress, may_be_early=False)
+
+    def _result(
+        self, request: SimilarDocumentsRequest, progress: Progress, may_be_early: bool
+    ) -> SimilarDocumentsResult:
         start, cache = part_of(progress, 0, 0.1), self._cache
         matrix = cache.get(
             "matrix", None, lambda: TermMatrix.of(self.corpus, start, request.text_columns)
@@ -123,7 +146,7 @@ class SimilarDocumentsRunner:
             cells = np.ix_(clustering.order, clustering.order)
             cosines = cache.get("cosines", None, lambda: 1 - clustering.distances[cells])
             highest = cache.get("highest", None, lambda: float(np.triu(cosines, 1).max()))
-        rest = part_of(progress, 0.3, 1)
+        rest = part_of(progress, 0.3 if clustering else 0.1, 1)
         keys = first_keys = cache.get("keys", None, lambda: DocumentKeys.of(self.corpus))
         if request.view == SEARCH:
             texts = [request.typed] if request.typed.strip() else _texts_of(request.queries)
@@ -133,9 +156,14 @@ class SimilarDocumentsRunner:
                 "list", key, lambda: self._search(matrix, unit, texts, request, rest)
             )
         else:
-            key = request.view, request.k, request.least_cosine
+            pairs, early = Pairs.join([]), None
+            if 2 <= len(self.corpus) <= MOST_PAIRED:
+                pair_search = self._pair_search(unit, request)
+                early = pair_search.early(rest) if may_be_early else None
+                pairs = early or pair_search.all(rest)
+            key = request.view, request.k, request.least_cosine, early is None
             ranking = cache.get(
-                "list", key, lambda: self._among_documents(matrix, unit, request, rest)
+                "list", key, lambda: _among_documents(pairs, matrix, unit, request, early is None)
             )
 
         chosen = _chosen_pairs(request.chosen, (first_keys, keys), ranking.pairs)
@@ -173,29 +201,12 @@ class SimilarDocumentsRunner:
             warnings=warnings + ranking.notes,
         )
 
-    def _among_documents(
-        self,
-        matrix: TermMatrix,
-        unit: sp.csr_matrix,
-        request: SimilarDocumentsRequest,
-        progress: Progress,
-    ) -> Ranking:
-        pairs, notes = Pairs.join([]), []
-        if not 2 <= len(self.corpus) <= MOST_PAIRED:
-            notes.append(f"Pairs need from 2 to {MOST_PAIRED:,} documents. Search still works.")
-        else:
-            neighbours, pairs = self._cache.get(
-                "pairs",
-                request.k,
-                lambda: neighbours_and_pairs(unit, request.k, MOST_PAIRS, progress),
-            )
-            pairs = neighbours if request.view == NEIGHBOURS else pairs
-        if request.view == PAIRS:
-            pairs = pairs.take(pairs.scores >= request.least_cosine - 1e-9)  # a copy's is 1 − ε
-            if request.least_cosine and len(pairs) == MOST_PAIRS:
-                notes.append(f"More pairs may be this close; the list stops at {MOST_PAIRS:,}.")
-        headings = ("Document", "Neighbour" if request.view == NEIGHBOURS else "Other document")
-        return _ranking(pairs, (*headings, "Cosine"), matrix.titles, matrix, (unit, unit), notes)
+    def _pair_search(self, unit: sp.csr_matrix, request: SimilarDocumentsRequest) -> PairSearch:
+        if request.view == NEIGHBOURS:
+            steps = partial(neighbours, unit, request.k)
+            return self._cache.get("neighbours", request.k, lambda: PairSearch(steps))
+        steps = partial(closest_pairs, unit, request.least_cosine, request.most_pairs)
+        return self._cache.get("pairs", request.least_cosine, lambda: PairSearch(steps))
 
     def _search(
         self,
@@ -223,6 +234,40 @@ class SimilarDocumentsRunner:
         headings = "Query", "Document", SCORINGS[request.scoring]
         pairs = search(queries, documents, request.k, progress)
         return _ranking(pairs, headings, names, matrix, (queries, documents), notes)
+
+
+def _among_documents(
+    pairs: Pairs,
+    matrix: TermMatrix,
+    unit: sp.csr_matrix,
+    request: SimilarDocumentsRequest,
+    is_finished: bool,
+) -> Ranking:
+    notes, listed = [], counted(len(pairs), "pair")
+    if not 2 <= unit.shape[0] <= MOST_PAIRED:
+        extent = ""
+        notes.append(f"Pairs need from 2 to {MOST_PAIRED:,} documents. Search still works.")
+    elif not is_finished:
+        extent = f"Still looking… Here are the first {listed} found."
+        notes.append("The list is not finished. The outputs are sent when it is.")
+    elif request.view == NEIGHBOURS:
+        extent = f"Up to {counted(request.k, 'neighbour')} of each document."
+    elif len(pairs) == request.most_pairs:
+        extent = f"The {len(pairs):,} closest pairs."
+        if request.least_cosine:
+            notes.append(f"More pairs may be this close; the list stops at {len(pairs):,}.")
+        elif pairs.scores[-1] >= NEAR_DUPLICATE:
+            notes.append(
+                f"There may be more near-duplicates than these {listed}. "
+                f"To list them, set “Cosine of at least” to {NEAR_DUPLICATE}."
+            )
+    elif request.least_cosine:
+        extent = f"All pairs with a cosine of at least {request.least_cosine:g}: {len(pairs):,}."
+    else:
+        extent = f"All pairs with a cosine above 0: {len(pairs):,}."
+    headings = "Document", "Neighbour" if request.view == NEIGHBOURS else "Other document", "Cosine"
+    ranking = _ranking(pairs, headings, matrix.titles, matrix, (unit, unit), notes)
+    return replace(ranking, extent=extent, is_finished=is_finished)
 
 
 def _ranking(

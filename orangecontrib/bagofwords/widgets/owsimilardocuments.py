@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QSize, Signal
 from AnyQt.QtWidgets import QLabel, QLineEdit, QWidget
 from Orange.data import Table
 from Orange.misc import DistMatrix
@@ -19,6 +19,7 @@ from orangecontrib.text import Corpus
 from orangecontrib.bagofwords.core.wording import counted, shortened
 from orangecontrib.bagofwords.runners.pair_texts import PairText
 from orangecontrib.bagofwords.runners.similar_documents import (
+    NEAR_DUPLICATE,
     NEIGHBOURS,
     PAIRS,
     SCORINGS,
@@ -56,6 +57,9 @@ class OWSimilarDocuments(BackgroundWidget):
         shared = Output("Shared Terms", Table, dynamic=False)
         distances = Output("Distances", DistMatrix)
 
+    #: From the task's thread, with a result whose list is not finished.
+    found_early = Signal(object)
+
     want_control_area = False
     graph_name = "map.ci"
 
@@ -74,8 +78,10 @@ class OWSimilarDocuments(BackgroundWidget):
         super().__init__()
         self.runner: SimilarDocumentsRunner | None = None
         self.queries: Table | None = None
+        self.request: SimilarDocumentsRequest | None = None
 
         self.summary, self.pair, self.map = plain_label(), plain_label(), MatrixPlot(190)
+        self.extent = plain_label()
         self.list, self.shared = (
             TableView(TableModel(self), stretched=2),
             TableView(TableModel(self)),
@@ -83,7 +89,7 @@ class OWSimilarDocuments(BackgroundWidget):
         self.map.setMinimumWidth(440)
         self.texts = MarkedText(), MarkedText()
         self.title_filter = QLineEdit(placeholderText="Find a title…", clearButtonEnabled=True)
-        threshold = Number(0, 1, 2, "About 0.9 lists near-duplicates.")
+        threshold = Number(0, 1, 2, f"About {NEAR_DUPLICATE} lists near-duplicates.")
         typed = Text(
             "Type a query and press Enter…", "With no text here, the Queries input is used."
         )
@@ -105,7 +111,7 @@ class OWSimilarDocuments(BackgroundWidget):
         for name, control in controls.items():
             bind(self, name, control, self.on_list_changed)
         pair = column(self.pair, split(split(*self.texts, [1, 1]), self.shared, [3, 2], True))
-        lists = split(column(controls["view"], self.list), pair, [2, 3], True)
+        lists = split(column(controls["view"], self.list, self.extent), pair, [2, 3], True)
         heading, text = QWidget(), bind(self, "text_columns", TextChoice(), self.ask)
         text.setMinimumContentsLength(14)
         row(QLabel("Text:"), text, self.summary, parent=heading).setStretch(2, 1)
@@ -113,6 +119,7 @@ class OWSimilarDocuments(BackgroundWidget):
         self.title_filter.textChanged.connect(self.filter_titles)
         self.list.selected.connect(self.on_pairs_selected)
         self.map.clicked.connect(self.on_cell_clicked)
+        self.found_early.connect(self.on_found_early)
         self.clear_shown()
 
     def sizeHint(self) -> QSize:
@@ -147,12 +154,16 @@ class OWSimilarDocuments(BackgroundWidget):
             keys = self.shown.keys[1]
             self.choose((keys.selection([first]), keys.selection([second])))
 
+    def on_found_early(self, result: SimilarDocumentsResult) -> None:
+        if result.request is self.request:  # else its task was stopped meanwhile
+            self._show(result)
+
     def choose(self, pairs: tuple[str, str] | None) -> None:
         self.chosen = pairs
         self.ask()
 
     def work(self) -> Work | None:
-        request = SimilarDocumentsRequest(
+        self.request = SimilarDocumentsRequest(
             view=self.view,
             least_cosine=self.least_cosine,
             k=self.n_results if self.view == SEARCH else self.k,
@@ -162,7 +173,9 @@ class OWSimilarDocuments(BackgroundWidget):
             queries=self.queries,
             text_columns=tuple(self.text_columns),
         )
-        return partial(self.runner.run, request) if self.runner else None
+        if self.runner is None:
+            return None
+        return partial(self.runner.run, self.request, show_early=self.found_early.emit)
 
     def show_result(
         self, result: SimilarDocumentsResult, before: SimilarDocumentsResult | None
@@ -173,17 +186,21 @@ class OWSimilarDocuments(BackgroundWidget):
         if not before or before.matrix is not result.matrix:
             self.draw_map(result)
             self.Outputs.distances.send(result.distances)
+        # Other widgets could not tell an unfinished list from a whole one.
+        is_finished = result.ranking.is_finished
         if not before or before.ranking is not result.ranking:
+            self.extent.setText(result.ranking.extent)
             self.list.fill(result.ranking.columns, STYLES)
             self.filter_titles()
-            self.Outputs.pairs.send(result.ranking.table)
+            self.Outputs.pairs.send(result.ranking.table if is_finished else None)
         self.show_chosen(result)
-        self.Outputs.documents.send(result.documents)
-        self.Outputs.shared.send(result.shared_table)
+        self.Outputs.documents.send(result.documents if is_finished else None)
+        self.Outputs.shared.send(result.shared_table if is_finished else None)
 
     def clear_result(self) -> None:
         self.summary.setText(self.nothing_shown)
         self.pair.clear()
+        self.extent.clear()
         self.map.clear()
         self.show_texts([])
         for table in (self.list, self.shared):
@@ -232,6 +249,8 @@ class OWSimilarDocuments(BackgroundWidget):
         items = [("Corpus", shown.matrix.describe())]
         if shown.request.view == PAIRS and shown.request.least_cosine:
             items.append(("Cosine of at least", f"{shown.request.least_cosine:g}"))
+        if shown.ranking.extent:
+            items.append(("List", shown.ranking.extent))
         self.report_texts(items, shown.warnings)
         if shown.clustering:
             self.report_plot("Cosine similarity, ordered by average linkage", self.map.ci)

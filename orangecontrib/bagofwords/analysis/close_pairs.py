@@ -1,0 +1,239 @@
+"""The closest pairs of documents, exactly, without working out the cosine of every pair.
+
+Two bounds rule pairs out, both by the Cauchy-Schwarz inequality. `_Prefixes` never looks at two
+documents that share no rare term. Where common terms weigh too much for that, as in plain counts,
+`_Scan` bounds each cosine by a short dense product.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import pairwise
+
+import numpy as np
+import scipy.sparse as sp
+
+from orangecontrib.bagofwords.analysis import similarity
+from orangecontrib.bagofwords.analysis.similarity import (
+    Pairs,
+    Products,
+    Step,
+    cells,
+    dense_products,
+    in_steps,
+    share_of_pairs,
+)
+from orangecontrib.bagofwords.core.progress import in_threads
+
+#: Tried in turn until enough pairs are that close. The higher, the quicker.
+_THRESHOLDS = 0.99, 0.9, 0.7, 0.5
+#: Prefixes are quicker than a scan while they multiply fewer weights than this, for each pair.
+_MOST_PRODUCTS_FOR_A_PAIR = 1 / 8
+#: Checking a pair goes through its weights. This many take as long as one of those products.
+_WEIGHTS_FOR_A_PRODUCT = 3
+_PRODUCTS_IN_A_BLOCK, _WEIGHTS_IN_A_BATCH = 500_000, 500_000
+#: A sketch has a number for each of the heaviest terms, and for each group of the others.
+_OWN_TERMS, _GROUPS = 32, 96
+#: If more of a tile's pairs than this pass the bound, the whole tile is quicker than they are.
+_MOST_PASSING = 1 / 100
+#: Added to each bound, for rounding in single precision.
+_SLACK = 1e-4
+
+
+def closest_pairs(unit: sp.csr_matrix, least: float, most: int) -> Iterator[Step]:
+    """Of rows of length 1: the pairs with a cosine of at least `least`, or the `most` closest."""
+    budget, best = _MOST_PRODUCTS_FOR_A_PAIR * unit.shape[0] ** 2 / 2, _Best(least, most)
+    thresholds = sorted({max(threshold, least) for threshold in _THRESHOLDS}, reverse=True)
+    rarest_first, n_stages, done = _RarestFirst(unit), len(thresholds), 0.0
+    for number, threshold in enumerate(thresholds):
+        yield Step(done, best.pairs)
+        prefixes = _Prefixes(rarest_first, threshold)
+        # The first is begun in any case: it is copies that make it dear, and they fill the list.
+        if number and prefixes.n_products > budget:
+            break
+        earlier, best = best, _Best(threshold, most)
+        for share in prefixes.fill(best, 2 * budget):
+            # A pass takes some four times as long as the one before, and a scan may follow.
+            done = max(done, share / 4 ** (n_stages - number - (threshold == least)))
+            yield Step(done, max(best, earlier, key=len).pairs)
+        if best.is_unbeatable or (
+            prefixes.is_finished and (len(best) >= most or threshold == least)
+        ):
+            yield Step(1, best.pairs, is_last=True)
+            return
+        if not prefixes.is_finished:
+            break
+    earlier, best = best, _Best(best.floor if len(best) >= most else least, most)
+    for share in _Scan(unit).fill(best):
+        yield Step(done + share * (1 - done), max(best, earlier, key=len).pairs)
+    yield Step(1, best.pairs, is_last=True)
+
+
+class _Best:
+    """The closest pairs so far, and the cosine that another needs to be among them."""
+
+    def __init__(self, least: float, most: int) -> None:
+        self.floor, self.most = least, most
+        self._parts: list[Pairs] = []
+        self._n_pairs = 0
+
+    def __len__(self) -> int:
+        return min(self._n_pairs, self.most)
+
+    @property
+    def is_unbeatable(self) -> bool:
+        return self.floor == 1 and len(self) == self.most
+
+    def add(self, parts: list[Pairs]) -> None:
+        self._parts += parts
+        self._n_pairs += sum(map(len, parts))
+        if self._n_pairs >= 1.2 * self.most:  # sorting after each few would take too long
+            found = Pairs.join(self._parts)
+            self.floor = np.partition(found.scores, -self.most)[-self.most]
+            above = np.flatnonzero(found.scores > self.floor)
+            level = np.flatnonzero(found.scores == self.floor)[: self.most - len(above)]
+            self._parts, self._n_pairs = [found.take(np.r_[above, level])], self.most
+
+    def pairs(self) -> Pairs:
+        return Pairs.join(self._parts).best(self.most)
+
+
+def _reaching(floor: float, first: np.ndarray, second: np.ndarray, cosines: np.ndarray) -> Pairs:
+    """Rounded, so that a copy's cosine is 1, in whichever order its products were added."""
+    found = Pairs(first, second, cosines.round(12))
+    return found.take((found.scores >= floor) & (found.scores > 0) & (first < second))
+
+
+def _batches(unit: sp.csr_matrix, pairs: np.ndarray) -> list[np.ndarray]:
+    """Of pairs, which are given as an array of first rows above one of second rows."""
+    edges = _edges((unit.indptr[pairs + 1] - unit.indptr[pairs]).sum(axis=0), _WEIGHTS_IN_A_BATCH)
+    return [pairs[:, start:end] for start, end in pairwise(edges)]
+
+
+def _checked(unit: sp.csr_matrix, floor: float, pairs: np.ndarray) -> Pairs:
+    """Those of these pairs that do reach the floor."""
+    first, second = pairs
+    products = unit[first].multiply(unit[second])
+    return _reaching(floor, first, second, np.ravel(products.sum(axis=1)))
+
+
+def _edges(sizes: np.ndarray, about: int) -> np.ndarray:
+    """Where to cut, so that the sizes in each part add up to about so much."""
+    parts = np.cumsum(sizes) // about
+    return np.r_[np.flatnonzero(np.diff(parts, prepend=-1)), len(sizes)]
+
+
+class _RarestFirst:
+    """The documents, with their terms from the rarest to the commonest."""
+
+    def __init__(self, unit: sp.csr_matrix) -> None:
+        by_term = unit.tocsc()
+        self.unit = by_term[:, np.argsort(np.diff(by_term.indptr), kind="stable")].tocsr()
+        #: For each stored weight, the sum of the squares of all that are stored before it.
+        self.squares = np.zeros(self.unit.nnz + 1)
+        np.cumsum(self.unit.data**2, out=self.squares[1:])
+
+
+class _Prefixes:
+    """Each document's rarest terms: so many that the rest of it is shorter than the threshold.
+
+    Up to where the earlier of two prefixes ends, their product is that of the whole documents.
+    What follows adds at most the length of that one's rest. So close documents' prefixes overlap.
+    """
+
+    def __init__(self, documents: _RarestFirst, threshold: float) -> None:
+        unit, squares, self._unit = documents.unit, documents.squares, documents.unit
+        # Longer prefixes than are needed let far fewer pairs through.
+        longest_rest = threshold - np.clip(0.6 * (1 - threshold), 0.01, 0.1)
+        starts, ends = unit.indptr[:-1], unit.indptr[1:]
+        cuts = np.searchsorted(squares, squares[ends] - longest_rest**2).clip(starts, ends)
+        self._rests = np.sqrt(squares[ends] - squares[cuts])
+        indptr = np.r_[0, np.cumsum(cuts - starts)]
+        kept = np.arange(indptr[-1]) + np.repeat(starts - indptr[:-1], cuts - starts)
+        self._prefixes = sp.csr_matrix((unit.data[kept], unit.indices[kept], indptr), unit.shape)
+        uses = np.bincount(self._prefixes.indices)
+        self._products = np.diff(np.r_[0, np.cumsum(uses[self._prefixes.indices] - 1)][indptr])
+        self.n_products, self.is_finished = self._products.sum(), False
+
+    def fill(self, best: _Best, budget: float) -> Iterator[float]:
+        """Yields the share that is done, and gives up once it has spent the budget."""
+        n_rows, spent = len(self._rests), 0.0
+        for rows, pairs in self._candidates(best):
+            spent += self._products[rows].sum()
+            batches = _batches(self._unit, pairs)
+            for some in in_steps(range(len(batches))):
+                work = partial(_checked, self._unit, best.floor)
+                best.add([*in_threads(work, batches[some.start : some.stop])])
+                spent += len(some) * _WEIGHTS_IN_A_BATCH / _WEIGHTS_FOR_A_PRODUCT
+                if best.is_unbeatable or spent > budget:
+                    return
+                yield rows.start / n_rows
+            if spent > budget:
+                return
+            yield rows.stop / n_rows
+        self.is_finished = True
+
+    def _candidates(self, best: _Best) -> Iterator[tuple[slice, np.ndarray]]:
+        """Some rows at a time, and their pairs with later rows that pass the bound."""
+        edges = _edges(self._products, _PRODUCTS_IN_A_BLOCK)
+        index, first_indexed = self._prefixes.T.tocsr(), 0
+
+        def of_block(block: int) -> np.ndarray:
+            shared = (self._prefixes[edges[block] : edges[block + 1]] @ index).tocoo()
+            first, second = shared.row + edges[block], shared.col + first_indexed
+            bounds = shared.data + np.maximum(self._rests[first], self._rests[second])
+            may_reach = (first < second) & (bounds >= best.floor - _SLACK)
+            return np.array([first[may_reach], second[may_reach]])
+
+        for blocks in in_steps(range(len(edges) - 1)):
+            rows = slice(edges[blocks.start], edges[blocks.stop])
+            if (n_passed := rows.start - first_indexed) > index.shape[1] / 8:
+                index, first_indexed = index[:, n_passed:], rows.start
+            yield rows, np.hstack([*in_threads(of_block, blocks)])
+
+
+class _Scan:
+    """Goes through all pairs by their sketches: the lengths of a document's groups of terms.
+
+    The product of two sketches is at least the cosine.
+    """
+
+    def __init__(self, unit: sp.csr_matrix) -> None:
+        self._unit, self._products, n_terms = unit, Products(unit), unit.shape[1]
+        squares = unit.power(2)
+        ranks = np.argsort(np.argsort(-np.ravel(squares.sum(axis=0)), kind="stable"))
+        groups = np.where(ranks < _OWN_TERMS, ranks, _OWN_TERMS + ranks % _GROUPS)
+        grouping = sp.csr_matrix(
+            (np.ones(n_terms), groups, np.arange(n_terms + 1)), (n_terms, _OWN_TERMS + _GROUPS)
+        )
+        self._sketches = np.sqrt((squares @ grouping).toarray(), dtype=np.float32)
+
+    def fill(self, best: _Best) -> Iterator[float]:
+        """Yields the share that is done."""
+        n, size = len(self._sketches), similarity.TILE
+        for own in range(0, n, size):
+            tile = cache(partial(self._products.with_own, own))
+            for others in in_steps(range(own, n, size)):
+                best.add([*in_threads(partial(self._pairs, tile, best, own), others)])
+                if best.is_unbeatable:
+                    return
+                yield share_of_pairs(own, others[-1], n)
+
+    def _pairs(
+        self, tile: Callable[[], Callable[[int], np.ndarray]], best: _Best, own: int, other: int
+    ) -> Pairs:
+        size, floor = similarity.TILE, best.floor
+        bounds = dense_products(*(self._sketches[start : start + size] for start in (other, own)))
+        may_reach = bounds >= np.float32(floor - _SLACK)
+        if np.count_nonzero(may_reach) <= _MOST_PASSING * may_reach.size:
+            second, first = cells(may_reach)
+            batches = _batches(self._unit, np.array([first + own, second + other]))
+            return Pairs.join([_checked(self._unit, floor, batch) for batch in batches])
+        cosines = tile()(other)
+        if other == own:
+            cosines = np.tril(cosines, -1)
+        if np.count_nonzero(cosines > floor) > best.most:
+            floor = np.partition(cosines.ravel(), -best.most)[-best.most].round(12)
+        second, first = cells(cosines > max(floor - _SLACK, 0))
+        return _reaching(floor, first + own, second + other, cosines[second, first])

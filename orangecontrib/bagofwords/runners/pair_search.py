@@ -1,0 +1,44 @@
+"""Long work for Similar Documents' list, which can be shown early, stopped and taken up again."""
+
+from collections.abc import Callable, Iterator
+from time import monotonic
+
+from orangecontrib.bagofwords.analysis.similarity import Pairs, Step
+from orangecontrib.bagofwords.core.progress import Progress
+
+#: Work that takes longer than this shows what it has found so far.
+EARLY_SECONDS = 1.5
+
+
+class PairSearch:
+    """Each click in the widget stops its task. This keeps the work for the next one."""
+
+    def __init__(self, steps: Callable[[], Iterator[Step]]) -> None:
+        self._begin, self._steps = steps, steps()
+        self._early: Pairs | None = None
+        self._all: Pairs | None = None
+
+    def early(self, progress: Progress) -> Pairs | None:
+        """The first pairs, the same each time; None once the work is finished."""
+        deadline = monotonic() + EARLY_SECONDS
+        while self._all is None and not self._early:
+            step = self._advance(progress)
+            if not step.is_last and monotonic() >= deadline:
+                self._early = step.found()
+        return self._early if self._all is None else None
+
+    def all(self, progress: Progress) -> Pairs:
+        while self._all is None:
+            self._advance(progress)
+        return self._all
+
+    def _advance(self, progress: Progress) -> Step:
+        try:
+            step = next(self._steps)
+        except BaseException:
+            self._steps = self._begin()  # a generator that has raised is over
+            raise
+        if step.is_last:
+            self._all, self._steps = step.found(), iter(())  # and its memory is free
+        progress(step.share)
+        return step
