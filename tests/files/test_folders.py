@@ -60,7 +60,7 @@ def test_linked_folders_are_followed_once(tmp_path):
 def test_an_unexpected_failure_names_its_file_and_the_others_load(
     tmp_path, monkeypatch, error, cause
 ):
-    def fail(*_):
+    def fail(*_, **_options):
         raise error
 
     write(tmp_path, "a.pdf", "b.txt")

@@ -32,7 +32,7 @@ _THRESHOLDS = 0.99, 0.9, 0.7, 0.5
 _MOST_PRODUCTS_FOR_A_PAIR = 1 / 8
 #: Checking a pair goes through its weights. This many take as long as one of those products.
 _WEIGHTS_FOR_A_PRODUCT = 3
-_PRODUCTS_IN_A_BLOCK, _WEIGHTS_IN_A_BATCH = 500_000, 500_000
+_ROWS_IN_A_PART, _PRODUCTS_IN_A_BLOCK, _WEIGHTS_IN_A_BATCH = 5000, 500_000, 500_000
 #: A sketch has a number for each of the heaviest terms, and for each group of the others.
 _OWN_TERMS, _GROUPS = 32, 96
 #: If more of a tile's pairs than this pass the bound, the whole tile is quicker than they are.
@@ -124,12 +124,23 @@ def _edges(sizes: np.ndarray, about: int) -> np.ndarray:
     return np.r_[np.flatnonzero(np.diff(parts, prepend=-1)), len(sizes)]
 
 
+def _ranks(values: np.ndarray) -> np.ndarray:
+    return np.argsort(np.argsort(values, kind="stable"))
+
+
 class _RarestFirst:
     """The documents, with their terms from the rarest to the commonest."""
 
     def __init__(self, unit: sp.csr_matrix) -> None:
-        by_term = unit.tocsc()
-        self.unit = by_term[:, np.argsort(np.diff(by_term.indptr), kind="stable")].tocsr()
+        ranks = _ranks(np.bincount(unit.indices, minlength=unit.shape[1])).astype(np.int32)
+
+        def reordered(start: int) -> sp.csr_matrix:
+            rows = unit[start : start + _ROWS_IN_A_PART]
+            parts = rows.data, ranks[rows.indices], rows.indptr
+            return sp.csr_matrix(parts, rows.shape).sorted_indices()
+
+        starts = range(0, unit.shape[0], _ROWS_IN_A_PART)
+        self.unit = sp.vstack([*in_threads(reordered, starts)], "csr")
         #: For each stored weight, the sum of the squares of all that are stored before it.
         self.squares = np.zeros(self.unit.nnz + 1)
         np.cumsum(self.unit.data**2, out=self.squares[1:])
@@ -202,7 +213,7 @@ class _Scan:
     def __init__(self, unit: sp.csr_matrix) -> None:
         self._unit, self._products, n_terms = unit, Products(unit), unit.shape[1]
         squares = unit.power(2)
-        ranks = np.argsort(np.argsort(-np.ravel(squares.sum(axis=0)), kind="stable"))
+        ranks = _ranks(-np.ravel(squares.sum(axis=0)))
         groups = np.where(ranks < _OWN_TERMS, ranks, _OWN_TERMS + ranks % _GROUPS)
         grouping = sp.csr_matrix(
             (np.ones(n_terms), groups, np.arange(n_terms + 1)), (n_terms, _OWN_TERMS + _GROUPS)
