@@ -1,29 +1,22 @@
 """The Language, word forms and phrases, on English with capitals and punctuation."""
 
-import re
-from functools import cache, partial
+from functools import partial
 
 import Stemmer
 from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
-from nltk.corpus import gutenberg
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.case import Case, Timing, Work, corpus
+from benchmarks.case import Case, Timing, Work
 from benchmarks.peers import THEIR_WIDGET
+from benchmarks.texts import FRIENDS, GUTENBERG, texts
 from orangecontrib.bagofwords import BagOfWords
 from scripts.canvas import Workflow
 
-FRIENDS, BOOKS = "friends-transcripts", "NLTK's Gutenberg"
 _STEMMING = [
     ("preprocess.transform", {}),
     ("preprocess.tokenize", {}),
     ("preprocess.normalize", {"method": 1, "snowball_language": "en"}),
 ]
-
-
-@cache
-def texts(name: str) -> list[str]:
-    return re.split(r"\n\s*\n", gutenberg.raw()) if name == BOOKS else corpus(name).documents
 
 
 def _ours(name: str, **options: object) -> Work:
@@ -88,7 +81,7 @@ CASES = [
             ("scikit-learn with PyStemmer", "stems", stems, 3),
             ("gensim's Phrases", "phrases", phrases, 2),
         )
-        for name in (FRIENDS, BOOKS)
+        for name in (FRIENDS, GUTENBERG)
     ),
     Case("Languages", "Orange3-Text", f"the widget with stems, {FRIENDS}", stemming_widgets, 2),
 ]

@@ -19,6 +19,7 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
 
 from benchmarks.case import BOOKS, NEWS, Case, Timing, Work, bagged, corpus
+from benchmarks.texts import AS_WRITTEN, EUROPARL, FRIENDS, GUTENBERG, as_file, texts
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.analysis.similarity import neighbours_and_pairs
 from orangecontrib.bagofwords.core.progress import no_progress
@@ -35,7 +36,7 @@ WORDS = {"name": "", "preprocessors": [("preprocess.transform", {}), ("preproces
 
 
 def vectorize(name: str, ours: bool, tokens: bool = False, **options: Any) -> Work:
-    documents = corpus(name).documents
+    documents = texts(name)
     if options.get("vocabulary"):
         totals = Counter(chain.from_iterable(map(str.split, documents)))
         options["vocabulary"] = [word for word, _ in totals.most_common(options["vocabulary"])]
@@ -76,7 +77,7 @@ def add_bag(flow: Workflow, ours: bool) -> None:
 def canvas(name: str, ours: bool, preprocess: bool = False, learner: str = "") -> Work:
     """From linking the corpus to Bag of Words until no widget is busy."""
     flow, source = Workflow(), "Corpus"
-    flow.add(source, recent_files=[f"{name}.tab"])
+    flow.add(source, recent_files=[as_file(name)])
     if preprocess:
         flow.add(source := "Preprocess Text", storedsettings=WORDS)
         flow.link("Corpus", source)
@@ -186,7 +187,6 @@ _CORPORA = (
     NEWS,
     "20newsgroups-test",
     "reuters-r52-train",
-    "friends-transcripts",
     "election-tweets-2016",
     BOOKS,
 )
@@ -210,11 +210,21 @@ _widget = partial(Case, "Widget, from signal in to signal out", "Orange3-Text")
 _orange = partial(Case, "Orange's own code, from Python", "Orange3-Text")
 _canvas = partial(Case, "Canvas, from Bag of Words to Corpus Viewer", "Orange3-Text")
 
+_WRITTEN = "on text with punctuation and capitals"
+_headline = partial(Case, f"Transformer, {_WRITTEN}", "scikit-learn")
+_headline_widget = partial(Case, f"Widget, {_WRITTEN}", "Orange3-Text")
+
 CASES = [
+    *(_headline(name, partial(vectorize, name), 5) for name in AS_WRITTEN),
+    _headline(f"{GUTENBERG}, word 1-2-grams", partial(vectorize, GUTENBERG, ngram_range=(1, 2)), 2),
+    *(_headline_widget(name, partial(canvas, name)) for name in (GUTENBERG, FRIENDS, EUROPARL)),
     *(_python(f"{name}, raw text", partial(vectorize, name), 5) for name in _CORPORA),
-    *(_python(f"{name}, tokens", partial(vectorize, name, tokens=True), 5) for name in _CORPORA),
+    *(
+        _python(f"{name}, tokens", partial(vectorize, name, tokens=True), 5)
+        for name in (*_CORPORA, FRIENDS)
+    ),
     *(_options(name, partial(vectorize, NEWS, **given), 2) for name, given in _OPTIONS.items()),
-    *(_widget(name, partial(canvas, name), 2) for name in (NEWS, "friends-transcripts", BOOKS)),
+    *(_widget(name, partial(canvas, name), 2) for name in (NEWS, BOOKS)),
     _widget(f"{NEWS}, after Preprocess Text", partial(canvas, NEWS, preprocess=True), 2),
     _orange("transform(domain) of 20newsgroups-test", convert),
     *(

@@ -1,8 +1,10 @@
 """The transformer on iterators, and in parallel."""
 
+import os
 import weakref
 
 import joblib
+import pyarrow as pa
 import pytest
 from distributed import Client
 from hypothesis import given
@@ -75,6 +77,30 @@ def test_a_dask_cluster_gives_the_same():
         assert client.run(lambda dask_worker: dask_worker.state.executed_count).popitem()[1] > 0
 
 
-def test_two_threads_give_the_same(monkeypatch):
-    monkeypatch.setattr(counts, "_LEAST_HALVED", 1)
+@pytest.mark.parametrize("n_cores", [1, 4])
+def test_any_number_of_threads_gives_the_same(monkeypatch, n_cores):
+    monkeypatch.setattr(os, "cpu_count", lambda: n_cores)
     check(TEXTS)
+
+
+def test_counts_and_rows_past_the_smallest_types_stay_whole(monkeypatch):
+    monkeypatch.setattr(counts, "BATCH_CHARACTERS", 600_000)
+    texts = ["aa " * 70_000, "bb " * 256, *[""] * 70_000, "aa", *["cc"] * 300, "bb " * 70_000]
+    expected = CountVectorizer().fit_transform(texts)
+    assert (BagOfWords().fit_transform(texts) != expected).nnz == 0
+
+
+@pytest.mark.parametrize("analyzer", ["word", "char", "char_wb"])
+def test_the_order_of_first_appearance_does_not_depend_on_the_batches(monkeypatch, analyzer):
+    bag = BagOfWords(analyzer=analyzer, ngram_range=(4, 5), order="appearance")
+    texts = [f"{text} longer{n % 50}" for n, text in enumerate(TEXTS)] + ["a", "b c"]
+    in_batches = bag.fit(texts).get_feature_names_out().tolist()
+    monkeypatch.setattr(counts, "BATCH_CHARACTERS", 1_000_000)
+    assert in_batches == bag.fit(texts).get_feature_names_out().tolist()
+
+
+def test_arrow_gets_its_allocator_back_even_after_an_error():
+    before = pa.default_memory_pool().backend_name
+    with pytest.raises(BagError):
+        BagOfWords().fit(["text", 7])
+    assert pa.default_memory_pool().backend_name == before

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orangecontrib.bagofwords import BagOfWords
+from orangecontrib.bagofwords.core import words as words_module
 from orangecontrib.bagofwords.core.words import WordRules
 from tests.support import bag_rows, cases
 
@@ -81,3 +82,27 @@ def test_the_shortcuts_give_what_the_rules_give_on_the_whole_text(documents, rul
 def test_a_word_is_its_own_only_word(text, rules):
     found = rules.words([text]).to_lists()[0]
     assert rules.words(found).to_lists() == [[word] for word in found]
+
+
+#: Letters that some rule changes, that compose or that lower by their place; and their neighbours.
+LETTERS = "aIıİiéÉßẞſǅĳªʼˆΣσςάёЁйşيكאַ\u0301\u0640٣²"
+chunks = st.lists(st.sampled_from([*LETTERS, *"lth19'-.,&+#@ ", "www."]), max_size=6).map("".join)
+
+
+@given(
+    st.lists(chunks, min_size=20, max_size=40),
+    st.sampled_from([None, "en", "fr", "tr", "ga", "ru", "fa"]),
+    st.tuples(*[st.booleans()] * 5),
+)
+def test_words_that_skip_the_rules_are_what_the_rules_make(documents, language, flags):
+    rules = WordRules(*flags[:4], language=language, hashtags=flags[4])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(words_module, "_FEW_CHUNKS", 0)
+        assert rules.words(documents).to_lists() == [rules.apply(t).split() for t in documents]
+
+
+@pytest.mark.parametrize("language", [None, "tr", "ro"])
+def test_each_letter_of_the_alphabets_is_spelled_as_the_rules_say(language):
+    rules = WordRules(language=language)
+    documents = [f"{letter}{letter}-a{letter}," for letter in map(chr, range(0x80, 0x800))]
+    assert rules.words(documents).to_lists() == [rules.apply(text).split() for text in documents]

@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-import os
-from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, groupby, islice
+from functools import cached_property, partial
+from itertools import groupby, islice
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import scipy.sparse as sp
 from joblib import Parallel, delayed, effective_n_jobs
 
-from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
-from orangecontrib.bagofwords.core.sequences import offsets_of, strings
+from orangecontrib.bagofwords.core.progress import Progress, in_threads, no_progress, stop_point
+from orangecontrib.bagofwords.core.sequences import SYSTEM_MEMORY, Sequences, offsets_of, strings
 from orangecontrib.bagofwords.core.terms import Document, TermRules
 
-#: A batch of single words holds this many characters, a tenth of a second's work; n-grams fewer.
-BATCH_CHARACTERS = 6_000_000
+#: A batch of single words holds at most this many characters; one of n-grams fewer.
+BATCH_CHARACTERS = 3_000_000
 _TOKEN_CHARACTERS = 6
-_LEAST_HALVED = 1_000_000
+#: A smaller corpus has smaller batches, so that threads share it evenly and memory stays in
+#: proportion to it. But each batch pays for its distinct words again, hence a least size.
+_FEWEST_BATCHES = 12
+_LEAST_CHARACTERS = 500_000
 
 
 @dataclass(frozen=True)
@@ -57,96 +59,123 @@ class BatchCounter:
         self._rules = rules
         self._batches = deque(batches(documents, rules))
         self._n_documents = len(documents)
-        self._found: _Columns | Counts = _Columns()
+        self._counted: list[_CountedBatch] = []
+        self._counts: Counts | None = None
 
     def run(self, progress: Progress = no_progress) -> Counts:
-        if isinstance(self._found, _Columns):
+        if self._counts is None:
+            with SYSTEM_MEMORY:
+                self._count_the_rest(progress)
+                self._counts, self._counted = _merged(self._counted), []
+        return self._counts
+
+    def _count_the_rest(self, progress: Progress) -> None:
+        n_done = sum(batch.n_documents for batch in self._counted)
+        count = partial(_count_batch, rules=self._rules)
+        with closing(in_threads(count, list(self._batches))) as counted:
             while self._batches:
-                progress(self._found.n_documents / self._n_documents)
-                for half in _count_in_halves(self._batches[0], self._rules):
-                    self._found.add(half)
-                self._batches.popleft()
-            progress(1)
-            self._found = self._found.merged()
-        return self._found
+                progress(n_done / self._n_documents)
+                self._counted.append(next(counted))
+                n_done += len(self._batches.popleft())
+        progress(1)
 
 
 def count_parts(
     parts: Iterable[Sequence[Document]], rules: TermRules, n_jobs: int | None
 ) -> Counts:
     """Of documents that come some at a time, and are let go once they are counted."""
-    tasks = (
-        delayed(_count_in_halves)(batch, rules) for part in parts for batch in batches(part, rules)
-    )
-    found = _Columns()
+    return _merged(list(_count_batches(parts, rules, n_jobs)))
+
+
+def _count_batches(
+    parts: Iterable[Sequence[Document]], rules: TermRules, n_jobs: int | None
+) -> Iterator[_CountedBatch]:
+    count, n_at_once = partial(_count_batch, rules=rules), effective_n_jobs(n_jobs)
+    if n_at_once == 1:  # pyarrow and NumPy do most of the work without Python's lock
+        for part in parts:
+            yield from in_threads(count, list(batches(part, rules)))
+        return
+    tasks = (delayed(count)(batch) for part in parts for batch in batches(part, rules))
     # A few batches at a time, since the joblib of Orange's installers returns only whole lists.
     with Parallel(n_jobs) as parallel:
-        n_at_once = effective_n_jobs(n_jobs)
         while counted := parallel(islice(tasks, n_at_once)):
-            for of_each_size in chain.from_iterable(counted):
-                found.add(of_each_size)
-    return found.merged()
+            yield from counted
 
 
-def _count_in_halves(batch: list[Document], rules: TermRules) -> list[list[Counts]]:
-    """On two threads, since pyarrow and NumPy do most of the work without Python's lock."""
-    ends = np.fromiter(map(len, batch), np.int64, len(batch)).cumsum()
-    middle = int(np.searchsorted(ends, ends[-1] / 2))
-    if ends[-1] < _LEAST_HALVED or not middle or (os.cpu_count() or 1) < 2:
-        return [_count_batch(batch, rules)]
-    with ThreadPoolExecutor(1) as pool:
-        second = pool.submit(_count_batch, batch[middle:], rules)
-        return [_count_batch(batch[:middle], rules), second.result()]
-
-
-def _count_batch(batch: list[Document], rules: TermRules) -> list[Counts]:
-    """For each size of n-gram. There is at least one, to tell the number of documents."""
-    of_each_size = [Counts(terms.count(), terms.items) for terms in rules.terms(batch)]
-    return of_each_size or [Counts(sp.csc_matrix((len(batch), 0), dtype=np.intc), strings([]))]
+def _count_batch(batch: list[Document], rules: TermRules) -> _CountedBatch:
+    return _CountedBatch(len(batch), list(map(_Piece.of, rules.terms(batch))))
 
 
 def batches(documents: Sequence[Document], rules: TermRules) -> Iterator[list[Document]]:
     """The documents in runs of limited size that are all text or all tokens."""
-    budget = BATCH_CHARACTERS // min(rules.ngram_range[1] + 2 * (rules.analyzer != "word"), 6)
+    most = BATCH_CHARACTERS // min(rules.ngram_range[1] + 2 * (rules.analyzer != "word"), 6)
     for is_text, group in groupby(documents, str.__instancecheck__):
         run = list(group)
         sizes = np.fromiter(map(len, run), np.int64, len(run)) + 1
-        numbers = np.cumsum(sizes * (1 if is_text else _TOKEN_CHARACTERS)) // budget
+        ends = np.cumsum(sizes * (1 if is_text else _TOKEN_CHARACTERS))
+        numbers = ends // min(most, max(ends[-1] // _FEWEST_BATCHES + 1, _LEAST_CHARACTERS))
         cuts = [0, *(np.flatnonzero(np.diff(numbers)) + 1), len(run)]
         yield from map(run.__getitem__, map(slice, cuts, cuts[1:]))
 
 
-class _Columns:
-    """Sparse columns side by side, in buffers that grow in place. A term may have several."""
+class _Piece(NamedTuple):
+    """The sparse columns of one batch and one size of n-gram, in the smallest types that fit."""
 
-    def __init__(self) -> None:
-        self._counts, self._rows, self._sizes = array("i"), array("i"), array("i")
-        self._terms = [strings([])]
-        self.n_documents = 0
+    terms: pa.Array
+    sizes: np.ndarray
+    rows: np.ndarray
+    counts: np.ndarray
 
-    def add(self, of_each_size: list[Counts]) -> None:
-        """The counts of the next documents."""
-        for counts in of_each_size:
-            for buffer, values in (
-                (self._counts, counts.matrix.data),
-                (self._rows, counts.matrix.indices + self.n_documents),
-                (self._sizes, counts.documents),
-            ):
-                buffer.frombytes(values.astype(np.intc, copy=False).view(np.uint8).data)
-            self._terms.append(counts.terms)
-        self.n_documents += of_each_size[0].n_documents
+    @classmethod
+    def of(cls, terms: Sequences) -> _Piece:
+        matrix = terms.count()
+        arrays = np.diff(matrix.indptr), matrix.indices, matrix.data
+        return cls(terms.items, *(a.astype(np.min_scalar_type(a.max(initial=0))) for a in arrays))
 
-    def merged(self) -> Counts:
-        n_documents = self.n_documents
-        encoded = pa.concat_arrays(self._terms).dictionary_encode()
-        columns, terms = encoded.indices.to_numpy(), encoded.dictionary
-        pa.default_memory_pool().release_unused()
-        counts, rows, sizes = map(np.asarray, (self._counts, self._rows, self._sizes))
-        apart = sp.csc_matrix((counts, rows, offsets_of(sizes)), (n_documents, len(columns)))
+
+class _CountedBatch(NamedTuple):
+    n_documents: int
+    pieces: list[_Piece]
+
+
+def _merged(counted: list[_CountedBatch]) -> Counts:
+    """The batches one below the other, with a column for each distinct term."""
+    first_rows = offsets_of(np.array([batch.n_documents for batch in counted], int))
+    # Shorter n-grams first, so that the order of the terms does not depend on the batches.
+    pieces = [
+        (batch.pieces[-from_end], first_row)
+        for from_end in range(max((len(batch.pieces) for batch in counted), default=0), 0, -1)
+        for batch, first_row in zip(counted, first_rows, strict=False)
+        if from_end <= len(batch.pieces)
+    ]
+    if not pieces:
+        return Counts(sp.csc_matrix((first_rows[-1], 0), dtype=np.intc), strings([]))
+    pa.default_memory_pool().release_unused()  # what the threads worked in
+    terms, borders, starts = _layout([piece for piece, _ in pieces])
+    counts, rows = np.empty(borders[-1], np.intc), np.empty(borders[-1], np.intc)
+
+    def place(number: int) -> None:
+        piece, first_row = pieces[number]
+        places = (starts[number] - offsets_of(piece.sizes)[:-1]).repeat(piece.sizes)
+        places += np.arange(len(places))
+        counts[places] = piece.counts.astype(np.intc)
+        rows[places] = np.add(piece.rows, first_row, dtype=np.intc, casting="unsafe")
+
+    for _ in in_threads(place, range(len(pieces))):
         stop_point()
-        # Bring the columns of one term together, then forget the borders between them.
-        grouped = apart[:, np.argsort(columns, kind="stable")]
-        borders = grouped.indptr[offsets_of(np.bincount(columns))]
-        matrix = sp.csc_matrix((grouped.data, grouped.indices, borders), (n_documents, len(terms)))
-        matrix.sum_duplicates()  # tokens that hold spaces can spell one n-gram in two ways
-        return Counts(matrix, terms)
+    matrix = sp.csc_matrix((counts, rows, borders), (first_rows[-1], len(terms)))
+    matrix.sum_duplicates()  # tokens that hold spaces can spell one n-gram in two ways
+    return Counts(matrix, terms)
+
+
+def _layout(pieces: list[_Piece]) -> tuple[pa.Array, np.ndarray, list[np.ndarray]]:
+    """The distinct terms; their columns' borders; and where each piece's columns go in these."""
+    sizes = np.concatenate([piece.sizes for piece in pieces], dtype=np.intc)
+    terms = pa.concat_arrays([piece.terms for piece in pieces])
+    numbered = Sequences.encode(terms, np.arange(len(terms) + 1))
+    by_term = numbered.count()  # a quick stable sort
+    ends = offsets_of(sizes.take(by_term.indices))
+    starts = np.empty(len(sizes), np.int64)
+    starts[by_term.indices] = ends[:-1]
+    cuts = np.cumsum([len(piece.terms) for piece in pieces[:-1]], dtype=int)
+    return numbered.items, ends[by_term.indptr], np.split(starts, cuts)

@@ -11,7 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import scipy.sparse as sp
 
+from orangecontrib.bagofwords.core.interpreter import SharedSetting
+
 STRING = pa.large_string()
+#: Arrow's own allocator holds on to some 25 MB for each thread, which NumPy cannot use.
+SYSTEM_MEMORY = SharedSetting(pa.default_memory_pool, pa.set_memory_pool, pa.system_memory_pool())
 
 
 def strings(values: Iterable[str]) -> pa.Array:
@@ -19,6 +23,9 @@ def strings(values: Iterable[str]) -> pa.Array:
 
 
 def to_numpy(array: pa.Array) -> np.ndarray:
+    if pa.types.is_boolean(array.type) and not array.null_count:
+        # Arrow would unpack the bits with its own allocator, whatever SYSTEM_MEMORY says.
+        return array.cast(pa.uint8()).to_numpy().astype(bool)
     return array.to_numpy(zero_copy_only=False)
 
 
@@ -70,6 +77,16 @@ class Sequences:
         lists = pc.ascii_split_whitespace(texts)
         pieces = cls.encode(lists.values, lists.offsets.to_numpy())
         return pieces.keep(to_numpy(pc.binary_length(pieces.items)) > 0)
+
+    @classmethod
+    def one_each(cls, values: pa.Array, but: np.ndarray, instead: Sequences) -> Sequences:
+        """A row for each value; but where the mask is set, the next row of `instead`."""
+        lengths = np.ones(len(values), np.int64)
+        lengths[but] = instead.lengths
+        places = np.arange(len(values)).repeat(lengths)
+        places[but[places]] = len(values) + instead.ids
+        both = pa.concat_arrays([values, instead.items])
+        return cls.encode(both.take(places), offsets_of(lengths))
 
     @classmethod
     def characters(cls, texts: pa.Array) -> Sequences:

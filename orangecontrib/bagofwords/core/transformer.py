@@ -19,7 +19,7 @@ from orangecontrib.bagofwords.core.errors import BagError, check_choice
 from orangecontrib.bagofwords.core.phrase_finding import find_phrases
 from orangecontrib.bagofwords.core.pruning import Threshold
 from orangecontrib.bagofwords.core.recipe import Recipe, as_tokens
-from orangecontrib.bagofwords.core.sequences import to_numpy
+from orangecontrib.bagofwords.core.sequences import SYSTEM_MEMORY, to_numpy
 from orangecontrib.bagofwords.core.terms import Document
 
 
@@ -85,6 +85,14 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         return self
 
     def fit_transform(self, X: Iterable[Document], y: object = None) -> sp.csr_matrix:
+        with SYSTEM_MEMORY:
+            vectors = self._fitted_vectors(X, y)
+        if rule := vectors.emptying_rule:
+            raise BagError(str(vectors.why_all_zero()), rule)
+        self.bag_ = vectors.bag
+        return vectors.matrix
+
+    def _fitted_vectors(self, X: Iterable[Document], y: object) -> Vectors:
         first, parts = _first_document(_parts(X))
         is_text = isinstance(first, str)
         recipe = _recipe(self.get_params()).resolved(list if is_text else as_tokens)
@@ -95,15 +103,13 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         classes = None
         if recipe.columns.uses_classes and y is not None:
             classes = LabelEncoder().fit_transform(y).astype(float)
-        vectors = Vectors.fit(recipe, count_parts(parts, recipe.terms, self.n_jobs), classes)
-        if rule := vectors.emptying_rule:
-            raise BagError(str(vectors.why_all_zero()), rule)
-        self.bag_ = vectors.bag
-        return vectors.matrix
+        return Vectors.fit(recipe, count_parts(parts, recipe.terms, self.n_jobs), classes)
 
     def transform(self, X: Iterable[Document]) -> sp.csr_matrix:
         check_is_fitted(self)
-        return self.bag_.apply(count_parts(_parts(X), self.bag_.recipe.terms, self.n_jobs)).matrix
+        rules = self.bag_.recipe.terms
+        with SYSTEM_MEMORY:
+            return self.bag_.apply(count_parts(_parts(X), rules, self.n_jobs)).matrix
 
     def inverse_transform(self, X: Any) -> list[np.ndarray]:
         """For each row, the terms that have a value."""

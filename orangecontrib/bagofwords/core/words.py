@@ -18,13 +18,17 @@ from icu4py.breakers import WordBreaker
 from orangecontrib.bagofwords.core.errors import check_choice
 from orangecontrib.bagofwords.core.languages import LANGUAGES, Language
 from orangecontrib.bagofwords.core.markup import without_html
-from orangecontrib.bagofwords.core.sequences import Sequences, offsets_of, strings
+from orangecontrib.bagofwords.core.sequences import Sequences, strings, to_numpy
 
 _SPACE = ord(" ")
 _INNER_PUNCTUATION = "'-.,"
 #: The punctuation that no phrase crosses.
 BREAKS = '.,;:!?()[]"|“”„«»—、。،؛؟।'
 _SHORT_LINE = 35
+#: Latin, Greek, Cyrillic, Armenian, Hebrew and Arabic, whose letters never merge with each other.
+_ALPHABETS = range(0x700)
+#: For no more than these, compiling a shortcut takes longer than going without it.
+_FEW_CHUNKS = 300
 _EMOJI = r"[\p{Emoji}--[\x00-\xff]]"  # Unicode also counts digits, #, *, © and ® as emoji
 _IDEOGRAPH = r"[\p{Han}\p{Hiragana}]"
 _KATAKANA = r"[\p{Katakana}\u30fc]"
@@ -70,7 +74,7 @@ def _token_pattern(rules: "WordRules", only_ascii: bool) -> Any:
     # With a language, spaces have been put between the words of all scripts.
     start = r"[\p{L}\p{N}]" if rules.language else _LETTER
     run = "[A-Za-z0-9]+" if only_ascii else rf"{start}[{start}\p{{M}}]*"
-    joiner = ("'" if rules.split_hyphens else "['-]") + r"|(?<=\d)[.,](?=\d)"
+    joiner = rules._joiner + r"|(?<=\d)[.,](?=\d)"
     kinds = [r"\n"]
     if rules.hashtags:
         kinds.append(rf"(?<![\w#@])[#@]_*{run}(?:_+{run})*_*")
@@ -91,6 +95,37 @@ def _token_pattern(rules: "WordRules", only_ascii: bool) -> Any:
         rf"{emoji}(?:\u200d{emoji})*",
     ]
     return regex.compile("|".join(kinds), regex.V1)
+
+
+@cache
+def _plain_pattern(rules: "WordRules") -> str:
+    """For pyarrow: the common kinds of word that the rules leave as they are."""
+    letters = list(filter(str.isalnum, map(chr, _ALPHABETS)))
+    spelled = rules.apply("\n".join(letters)).split("\n")
+    kept = [letter for letter, word in zip(letters, spelled, strict=True) if letter == word.strip()]
+    word = f"[{''.join(kept)}]+"
+    language = LANGUAGES.get(rules.language or "")
+    if not (language and (language.elisions or language.dropped)):
+        word += f"(?:{rules._joiner}{word})*"
+    return f"^(?:{word}|[0-9]+(?:[.,][0-9]+)+)$"
+
+
+def _joined(texts: Sequence[str]) -> tuple[bytes, np.ndarray]:
+    """As UTF-8, with a zero before and after each text; and where these zeros are."""
+    # A lone surrogate, as in a tweet cut in the middle of an emoji, becomes a question mark.
+    utf8 = "\0".join(["", *texts, ""]).encode("utf-8", "replace")
+    borders = np.flatnonzero(np.frombuffer(utf8, np.uint8) == 0)
+    if len(borders) > len(texts) + 1:
+        return _joined([text.replace("\0", " ") for text in texts])
+    return utf8, borders
+
+
+def _chunk_starts(utf8: bytes) -> np.ndarray:
+    """And the last one's end. A chunk takes the spaces after it along, which saves copying it."""
+    is_start = np.frombuffer(utf8, np.uint8) != _SPACE
+    is_start[1:] = is_start[1:] > is_start[:-1]
+    is_start[-1] = True
+    return np.flatnonzero(is_start)
 
 
 def _with_breaks(text: str) -> str:
@@ -149,7 +184,7 @@ class WordRules:
         if self.marks_breaks:
             texts = list(map(_with_breaks, texts))
         chunks = self._chunks(texts)
-        return chunks.expand(Sequences.split(self._spell_out(chunks.items)))
+        return chunks.expand(self._spell_out(chunks.items))
 
     def apply(self, text: str) -> str:
         """The words of each line with spaces between them. But for HTML, this is the definition."""
@@ -189,6 +224,11 @@ class WordRules:
         return bool(self.lowercase and self.language and LANGUAGES[self.language].has_dotless_i)
 
     @property
+    def _joiner(self) -> str:
+        """A pattern for the marks that make one word of two runs of letters."""
+        return "'" if self.split_hyphens else "['-]"
+
+    @property
     def _outer_punctuation(self) -> str:
         """The ASCII marks that can count at a word's start or end."""
         marks = "+#" if self.language else ""
@@ -205,26 +245,32 @@ class WordRules:
         table = bytes(byte if byte > 127 or chr(byte) in kept else _SPACE for byte in range(256))
         if self.lowercase and not self._lowers_i_without_dot:
             table = table.lower()
-        # A lone surrogate, as in a tweet cut in the middle of an emoji, becomes a question mark.
-        encoded = [text.encode("utf-8", "replace") for text in texts]
-        joined = b" ".join([b"", *encoded]).translate(table)
-        # Each chunk takes the spaces after it along, which saves copying it out.
-        solid = np.frombuffer(joined, np.uint8) != _SPACE
-        starts = np.flatnonzero(np.concatenate(([False], solid[1:] > solid[:-1], [True])))
-        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1
-        return Sequences.cut(joined, starts, np.searchsorted(starts, offsets_of(sizes)))
+        utf8, borders = _joined(texts)
+        utf8 = utf8.translate(table)
+        starts = _chunk_starts(utf8)
+        return Sequences.cut(utf8, starts, np.searchsorted(starts, borders))
 
-    def _spell_out(self, chunks: pa.Array) -> pa.Array:
-        """What `apply` makes of each chunk."""
-        # Most chunks are one ASCII word, perhaps with punctuation around it: they need no pattern.
+    def _spell_out(self, chunks: pa.Array) -> Sequences:
+        """The words that `apply` makes of each chunk."""
+        # Most chunks are one word, perhaps with punctuation around it: they need no pattern.
         idle = set(string.punctuation + " ") - set(self._outer_punctuation)
-        spelled = pc.ascii_trim(chunks, "".join(idle))
-        is_ascii, is_plain = pc.string_is_ascii(chunks), pc.ascii_is_alnum(spelled)
-        if self._lowers_i_without_dot:
-            is_plain = pc.and_(is_plain, pc.ascii_is_lower(spelled))
-        # The other ASCII chunks go apart from the rest, to be spared the Unicode steps.
-        for group in (pc.and_not(is_ascii, is_plain), pc.invert(is_ascii)):
+        trimmed = pc.ascii_trim(chunks, "".join(idle))
+        needs_rules = ~self._is_plain(trimmed)
+        spelled = others = chunks.filter(needs_rules)
+        # The ASCII chunks go apart from the rest, to be spared the Unicode steps.
+        is_ascii = pc.string_is_ascii(others)
+        for group in (is_ascii, pc.invert(is_ascii)):
             if group.true_count:
-                lines = self.apply("\n".join(chunks.filter(group).to_pylist())).split("\n")
+                lines = self.apply("\n".join(others.filter(group).to_pylist())).split("\n")
                 spelled = pc.replace_with_mask(spelled, group, strings(lines))
-        return spelled
+        return Sequences.one_each(trimmed, but=needs_rules, instead=Sequences.split(spelled))
+
+    def _is_plain(self, chunks: pa.Array) -> np.ndarray:
+        """Whether each is one word that no rule changes. False is always safe."""
+        is_plain = to_numpy(pc.ascii_is_alnum(chunks))
+        if self._lowers_i_without_dot:
+            is_plain &= to_numpy(pc.ascii_is_lower(chunks))
+        rest = chunks.filter(~is_plain)
+        if len(rest) > _FEW_CHUNKS:
+            is_plain[~is_plain] = to_numpy(pc.match_substring_regex(rest, _plain_pattern(self)))
+        return is_plain
