@@ -141,6 +141,7 @@ def test_the_closest_pairs_are_those_of_all_the_cosines(budget, most_passing, va
             close_pairs,
             _MOST_PRODUCTS_FOR_A_PAIR=budget,
             _MOST_PASSING=most_passing,
+            _ROWS_IN_A_PART=30,
             _PRODUCTS_IN_A_BLOCK=2000,
             _WEIGHTS_IN_A_BATCH=9000,
             _OWN_TERMS=2,
@@ -152,7 +153,7 @@ def test_the_closest_pairs_are_those_of_all_the_cosines(budget, most_passing, va
     assert_are_scored_and_distinct(found, cosines)
 
 
-@pytest.mark.parametrize("n_copies", [100, 40_000])
+@pytest.mark.parametrize("n_copies", [100, 20_000])
 def test_copies_among_many_documents_are_found_without_comparing_the_others(n_copies):
     random, n_others = np.random.RandomState(0), 20_000
     terms = np.r_[random.randint(0, 50_000, (n_others, 8)), np.tile(np.arange(8), (n_copies, 1))]

@@ -6,8 +6,8 @@ from time import monotonic
 from orangecontrib.bagofwords.analysis.similarity import Pairs, Step
 from orangecontrib.bagofwords.core.progress import Progress
 
-#: Work that takes longer than this shows what it has found so far.
-EARLY_SECONDS = 1.5
+#: A user who has waited this long is shown what is found so far.
+EARLY_SECONDS = 2.0
 
 
 class PairSearch:
@@ -18,12 +18,11 @@ class PairSearch:
         self._early: Pairs | None = None
         self._all: Pairs | None = None
 
-    def early(self, progress: Progress) -> Pairs | None:
+    def early(self, progress: Progress, waiting_since: float) -> Pairs | None:
         """The first pairs, the same each time; None once the work is finished."""
-        deadline = monotonic() + EARLY_SECONDS
         while self._all is None and not self._early:
             step = self._advance(progress)
-            if not step.is_last and monotonic() >= deadline:
+            if not step.is_last and monotonic() >= waiting_since + EARLY_SECONDS:
                 self._early = step.found()
         return self._early if self._all is None else None
 

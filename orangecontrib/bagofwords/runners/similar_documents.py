@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from time import monotonic
 
 import numpy as np
 import scipy.sparse as sp
@@ -128,7 +129,7 @@ class SimilarDocumentsRunner:
     def _result(
         self, request: SimilarDocumentsRequest, progress: Progress, may_be_early: bool
     ) -> SimilarDocumentsResult:
-        start, cache = part_of(progress, 0, 0.1), self._cache
+        start, cache, waiting_since = part_of(progress, 0, 0.1), self._cache, monotonic()
         matrix = cache.get(
             "matrix", None, lambda: TermMatrix.of(self.corpus, start, request.text_columns)
         )
@@ -159,7 +160,7 @@ class SimilarDocumentsRunner:
             pairs, early = Pairs.join([]), None
             if 2 <= len(self.corpus) <= MOST_PAIRED:
                 pair_search = self._pair_search(unit, request)
-                early = pair_search.early(rest) if may_be_early else None
+                early = pair_search.early(rest, waiting_since) if may_be_early else None
                 pairs = early or pair_search.all(rest)
             key = request.view, request.k, request.least_cosine, early is None
             ranking = cache.get(
@@ -198,7 +199,7 @@ class SimilarDocumentsRunner:
             shared_table=make_table("Shared Terms", shared, words="Term") if chosen else None,
             texts=pair_texts,
             documents=self.corpus[rows] if chosen else None,
-            warnings=warnings + ranking.notes,
+            warnings=ranking.notes + warnings,
         )
 
     def _pair_search(self, unit: sp.csr_matrix, request: SimilarDocumentsRequest) -> PairSearch:
@@ -248,7 +249,7 @@ def _among_documents(
         extent = ""
         notes.append(f"Pairs need from 2 to {MOST_PAIRED:,} documents. Search still works.")
     elif not is_finished:
-        extent = f"Still looking… Here are the first {listed} found."
+        extent = f"Still looking… {listed} so far."
         notes.append("The list is not finished. The outputs are sent when it is.")
     elif request.view == NEIGHBOURS:
         extent = f"Up to {counted(request.k, 'neighbour')} of each document."
