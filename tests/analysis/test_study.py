@@ -144,8 +144,7 @@ def test_the_closest_pairs_are_those_of_all_the_cosines(budget, most_passing, va
             _ROWS_IN_A_PART=30,
             _PRODUCTS_IN_A_BLOCK=2000,
             _WEIGHTS_IN_A_BATCH=9000,
-            _OWN_TERMS=2,
-            _GROUPS=5,
+            _SKETCH_SIZES=(4, 12),
         ),
     ):
         found = finished(closest_pairs(normalize(sp.csr_matrix(values)), least, most))

@@ -2,7 +2,7 @@
 
 Two bounds rule pairs out, both by the Cauchy-Schwarz inequality. `_Prefixes` never looks at two
 documents that share no rare term. Where common terms weigh too much for that, as in plain counts,
-`_Scan` bounds each cosine by a short dense product.
+`_Scan` bounds each cosine by short dense products.
 """
 
 from __future__ import annotations
@@ -33,12 +33,12 @@ _MOST_PRODUCTS_FOR_A_PAIR = 1 / 8
 #: Checking a pair goes through its weights. This many take as long as one of those products.
 _WEIGHTS_FOR_A_PRODUCT = 3
 _ROWS_IN_A_PART, _PRODUCTS_IN_A_BLOCK, _WEIGHTS_IN_A_BATCH = 5000, 500_000, 500_000
-#: A sketch has a number for each of the heaviest terms, and for each group of the others.
-_OWN_TERMS, _GROUPS = 32, 96
+#: Rough sketches are multiplied for all pairs, and fine ones for those that pass.
+_SKETCH_SIZES = 80, 512
 #: If more of a tile's pairs than this pass the bound, the whole tile is quicker than they are.
-_MOST_PASSING = 1 / 100
+_MOST_PASSING = 1 / 50
 #: Added to each bound, for rounding in single precision.
-_SLACK = 1e-4
+_SLACK = 1e-3
 
 
 def closest_pairs(unit: sp.csr_matrix, least: float, most: int) -> Iterator[Step]:
@@ -204,25 +204,26 @@ class _Prefixes:
             yield rows, np.hstack([*in_threads(of_block, blocks)])
 
 
-class _Scan:
-    """Goes through all pairs by their sketches: the lengths of a document's groups of terms.
+def _sketches(unit: sp.csr_matrix, size: int) -> np.ndarray:
+    """The length of each document in each group of terms. The heaviest terms are groups of one."""
+    n_terms, n_alone = unit.shape[1], size // 4
+    ranks = _ranks(-np.bincount(unit.indices, unit.data**2, n_terms))
+    groups = np.where(ranks < n_alone, ranks, n_alone + ranks % (size - n_alone)).astype(np.int32)
+    squares = np.square(unit.data, dtype=np.float32), groups[unit.indices], unit.indptr
+    sums = sp.csr_matrix(squares, (unit.shape[0], size)).toarray()  # which adds up a group's
+    return np.sqrt(sums, out=sums)
 
-    The product of two sketches is at least the cosine.
-    """
+
+class _Scan:
+    """Goes through all pairs by their sketches, whose product is at least the cosine."""
 
     def __init__(self, unit: sp.csr_matrix) -> None:
-        self._unit, self._products, n_terms = unit, Products(unit), unit.shape[1]
-        squares = unit.power(2)
-        ranks = _ranks(-np.ravel(squares.sum(axis=0)))
-        groups = np.where(ranks < _OWN_TERMS, ranks, _OWN_TERMS + ranks % _GROUPS)
-        grouping = sp.csr_matrix(
-            (np.ones(n_terms), groups, np.arange(n_terms + 1)), (n_terms, _OWN_TERMS + _GROUPS)
-        )
-        self._sketches = np.sqrt((squares @ grouping).toarray(), dtype=np.float32)
+        self._unit, self._products = unit, Products(unit)
+        self._rough, self._fine = in_threads(partial(_sketches, unit), _SKETCH_SIZES)
 
     def fill(self, best: _Best) -> Iterator[float]:
         """Yields the share that is done."""
-        n, size = len(self._sketches), similarity.TILE
+        n, size = len(self._rough), similarity.TILE
         for own in range(0, n, size):
             tile = cache(partial(self._products.with_own, own))
             for others in in_steps(range(own, n, size)):
@@ -235,11 +236,13 @@ class _Scan:
         self, tile: Callable[[], Callable[[int], np.ndarray]], best: _Best, own: int, other: int
     ) -> Pairs:
         size, floor = similarity.TILE, best.floor
-        bounds = dense_products(*(self._sketches[start : start + size] for start in (other, own)))
+        bounds = dense_products(*(self._rough[start : start + size] for start in (other, own)))
         may_reach = bounds >= np.float32(floor - _SLACK)
         if np.count_nonzero(may_reach) <= _MOST_PASSING * may_reach.size:
             second, first = cells(may_reach)
-            batches = _batches(self._unit, np.array([first + own, second + other]))
+            pairs = np.array([first + own, second + other])
+            bounds = np.einsum("ij,ij->i", *self._fine[pairs])
+            batches = _batches(self._unit, pairs[:, bounds >= floor - _SLACK])
             return Pairs.join([_checked(self._unit, floor, batch) for batch in batches])
         cosines = tile()(other)
         if other == own:
