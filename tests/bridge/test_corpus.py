@@ -139,7 +139,8 @@ def test_preprocessing_gives_the_same_tables(pair, steps):
         assume(not isinstance(slow, type))
         fast = step(fast)
         assert_same_table(fast, slow)
-    assert_same_table(pair[0][1:].transform(slow.domain), pair[1][1:].transform(slow.domain))
+    expected = pair[1][1:].transform(slow.domain)  # first, before we have seen this domain
+    assert_same_table(pair[0][1:].transform(slow.domain), expected)
     rows = [2, 0]
     assert_same_table(
         BagCorpus.from_table(fast.domain, pair[0], rows),

@@ -160,6 +160,19 @@ class TestTokens:
             assert flow.output("Word Cloud", "Corpus").documents == expected
 
     @pytest.mark.web_view
+    def test_word_cloud_counts_the_bags_terms_but_finds_any_word_of_a_topic(self, flow, tmp_path):
+        add_bag(flow, tmp_path, texts=["don't go", "don don, go"])
+        cloud = flow.add("Word Cloud")
+        flow.link("Bag", "Word Cloud:Corpus")
+        run(flow)
+        counts = flow.output("Word Cloud", "Word Counts")
+        found = dict(zip(counts.metas[:, 0], counts.X.tolist(), strict=True))
+        assert found == {"go": [1, 2], "don": [1, 1], "don't": [0.5, 1]}
+        cloud.topic = counts
+        cloud.update_selection([","])
+        assert flow.output("Word Cloud", "Corpus").documents == ["don don, go"]
+
+    @pytest.mark.web_view
     @pytest.mark.parametrize("df", ["none", "smooth_idf"])
     def test_corpus_viewer_shows_the_terms_of_raw_text(self, flow, tmp_path, monkeypatch, df):
         add_bag(flow, tmp_path, texts=["Well, don't zebra zebra", "a zebra"], df=df)

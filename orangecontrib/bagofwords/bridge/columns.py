@@ -16,6 +16,7 @@ from Orange.data.util import SharedComputeValue
 
 from orangecontrib.bagofwords.bridge.memory import CountMemory, recall_or_count
 from orangecontrib.bagofwords.bridge.sources import Source, TextSource
+from orangecontrib.bagofwords.bridge.unchecked import filled
 from orangecontrib.bagofwords.core.bag import FittedBag, Vectors
 from orangecontrib.bagofwords.core.counts import BatchCounter, Counts
 from orangecontrib.bagofwords.core.errors import BagError
@@ -143,12 +144,7 @@ class ColumnCutter:
 
     def column(self, index: int) -> sp.csc_matrix:
         start, end = self._borders[index : index + 2]
-        column = object.__new__(sp.csc_matrix)
-        vars(column).update(vars(self._empty))
-        column.data = self._matrix.data[start:end]
-        column.indices = self._matrix.indices[start:end]
-        column.indptr = np.array((0, end - start), column.indices.dtype)
-        return column
+        return filled(self._empty, self._matrix.indices[start:end], self._matrix.data[start:end])
 
 
 class TermValue(SharedComputeValue):

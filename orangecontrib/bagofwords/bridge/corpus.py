@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import operator
 from abc import ABCMeta
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,14 +16,22 @@ from Orange.data import Domain, Storage, Table, Variable
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.callers import (
+    COLUMN_READERS,
     CONCATENATE,
     CORPUS_VIEWER,
+    MODELS,
+    SCORERS,
     WORD_CLOUD,
     called_from,
+    callers_variable,
 )
 from orangecontrib.bagofwords.bridge.fast import statistics
 from orangecontrib.bagofwords.bridge.fast.conversion import convert, identical
+from orangecontrib.bagofwords.bridge.fast.naive_bayes import for_prediction
+from orangecontrib.bagofwords.bridge.fast.scoring import searchable
+from orangecontrib.bagofwords.bridge.fast.sharing import share_steps
 from orangecontrib.bagofwords.bridge.fast.shortcuts import Shortcut, trial_corpus
+from orangecontrib.bagofwords.bridge.fast.slicing import SLICEABLE, sliceable
 from orangecontrib.bagofwords.bridge.term_lists import (
     term_lists,
     term_totals,
@@ -37,7 +46,7 @@ from orangecontrib.bagofwords.tables.texts import text_variables
 from orangecontrib.bagofwords.tables.variables import is_term
 
 MOST_GROUPED_CELLS = 50_000_000
-_CACHES = (statistics.INDEX, "_counted_types", "_X_density", "_term_totals")
+_CACHES = (statistics.INDEX, SLICEABLE, "_counted_types", "_X_density", "_term_totals")
 
 
 class _CorpusToConcatenate(ABCMeta):
@@ -91,7 +100,28 @@ class BagCorpus(Corpus, metaclass=_CorpusToConcatenate):
         """Note how many of the present tokens differ."""
         self._counted_types = None if n_types is None else (self._tokens, n_types)
 
+    @property
+    def X(self) -> Any:
+        return sliceable(self, self._X) if called_from(*COLUMN_READERS) else self._X
+
+    @X.setter
+    def X(self, matrix: Any) -> None:
+        Corpus.X.fset(self, matrix)
+
     # Conversions
+
+    def transform(self, domain: Domain) -> Table:
+        if len(domain.attributes) < 2:
+            return super().transform(domain)
+        if called_from(SCORERS, through=1):  # through one of its preprocessors
+            return super().transform(searchable(domain))
+        table = super().transform(domain)
+        # Only a model that is predicting has `ret`. Others may want the table for itself.
+        if callers_variable(MODELS, "ret") is not None:
+            model = callers_variable(MODELS, "self")
+            if domain is model.domain and domain is not model.original_domain:  # its last step
+                return for_prediction(model, table)
+        return table
 
     @classmethod
     def from_table(cls, domain: Domain, source: Table, *args: Any, **kwargs: Any) -> BagCorpus:
@@ -172,12 +202,14 @@ class BagCorpus(Corpus, metaclass=_CorpusToConcatenate):
     @property
     def ngrams(self) -> Iterator[list[str]]:
         """The corpus's own n-grams, pruned or not. Word Cloud shows the bag's terms and looks here
-        for their documents, so it also gets those that are no tokens.
+        for their documents, so it gets those. A topic's words may be either.
         """
-        own = super().ngrams_iterator()
-        if called_from(WORD_CLOUD):
-            return map(_joined, own, terms_with_values(self, topic_columns(self)))
-        return own
+        if not (called_from(WORD_CLOUD) and (shown := topic_columns(self)).any()):
+            return super().ngrams_iterator()
+        terms = terms_with_values(self, shown)
+        if getattr(callers_variable(WORD_CLOUD, "self"), "topic", None) is None:
+            return iter(terms)
+        return map(operator.add, super().ngrams_iterator(), terms)
 
     def has_tokens(self) -> bool:
         # Only to Corpus Viewer: the canvas would count them at every link, and Preprocess Text
@@ -219,11 +251,6 @@ class BagCorpus(Corpus, metaclass=_CorpusToConcatenate):
         watch_for_topic_modelling(self.domain.attributes)
 
 
-def _joined(own: list[str], terms: list[str]) -> list[str]:
-    known = set(own)
-    return own + [term for term in terms if term not in known]
-
-
 def _oranges_from_table(*args: Any, **kwargs: Any) -> BagCorpus:
     corpus = super(BagCorpus, BagCorpus).from_table(*args, **kwargs)
     watch_for_topic_modelling(corpus.domain.attributes)
@@ -244,6 +271,7 @@ def _quick_from_table(domain: Domain, source: Table, row_indices: Any = ...) -> 
         frame = _oranges_from_table(Domain([], domain.class_vars, domain.metas), source)
     corpus = BagCorpus.copy_of(frame, domain, convert(domain.attributes, source))
     Corpus.retain_preprocessing(source, corpus)
+    share_steps(domain.attributes)
     return corpus
 
 

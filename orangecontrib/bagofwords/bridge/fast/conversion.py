@@ -20,6 +20,7 @@ from Orange.preprocess.impute import ReplaceUnknowns
 from Orange.preprocess.transformation import Identity, Normalizer, Transformation
 
 from orangecontrib.bagofwords.bridge.columns import TableBag, TermValue
+from orangecontrib.bagofwords.bridge.fast.shared_steps import unshared
 from orangecontrib.bagofwords.bridge.fast.shortcuts import Shortcut, trial_corpus
 from orangecontrib.bagofwords.core.progress import stop_point
 
@@ -97,6 +98,11 @@ def rows_of(features: Sequence[Variable], source: Table) -> sp.csr_matrix:
     return sp.csr_matrix(convert(features, source))
 
 
+def run_steps(steps: list[Transformation], source: Table) -> Matrix:
+    """A column for each of these, which are of one kind, and all on sparse or on dense columns."""
+    return _Converter(source).run(steps)
+
+
 def identical(first: Sequence[Variable], second: Sequence[Variable]) -> bool:
     return len(first) == len(second) and all(map(operator.is_, first, second))
 
@@ -123,14 +129,14 @@ class _Converter:
 
     def _origin(self, variable: Variable) -> tuple[object, bool]:
         """The source, a bag, a kind of step, or None for Orange; and if its input is sparse."""
-        value, index = variable.compute_value, self._position.get(variable.name)
+        value, index = unshared(variable), self._position.get(variable.name)
         if index is not None and _is_same(variable, present := self._variables[index]):
             # Orange re-codes a categorical column that is not the very same variable.
             if index < self._source.X.shape[1] and (present is variable or variable.is_continuous):
                 return Table, False
         elif type(value) is TermValue:
             return value.compute_shared, True
-        elif _can_run(value):
+        elif can_run(value):
             return type(value), value.variable.sparse
         return None, variable.sparse
 
@@ -143,28 +149,32 @@ class _Converter:
         self.has_computed = True
         if origin is None:
             return Table.from_table(Domain(variables), source).X
-        values = [variable.compute_value for variable in variables]
+        values = list(map(unshared, variables))
         if isinstance(origin, TableBag):
             if origin not in self._bags:
                 self._bags[origin] = origin.matrix(source).tocsc()
             return self._bags[origin][:, [value.column for value in values]]
-        block = self.columns([value.variable for value in values], sparse)
+        return self.run(values)
+
+    def run(self, steps: list[Transformation]) -> Matrix:
+        apply, sparse = _STEPS[type(steps[0])], steps[0].variable.sparse
+        block = self.columns([step.variable for step in steps], sparse)
         if not sparse:
-            return _STEPS[origin](block, values, np.asarray)
+            return apply(block, steps, np.asarray)
         # A step on a sparse column sees only its stored values.
         sizes = np.diff(block.indptr)
-        block.data = _STEPS[origin](block.data, values, lambda each: np.repeat(each, sizes))
+        block.data = apply(block.data, steps, lambda each: np.repeat(each, sizes))
         return block
 
 
 def _is_same(wanted: Variable, candidate: Variable) -> bool:
     if wanted is candidate:
         return True
-    kinds = type(wanted.compute_value), type(candidate.compute_value)
+    kinds = type(unshared(wanted)), type(unshared(candidate))
     return (kinds[0] is kinds[1] or Identity in kinds) and wanted == candidate
 
 
-def _can_run(step: Transformation) -> bool:
+def can_run(step: Transformation) -> bool:
     """Only the exact classes: a subclass may compute anything."""
     if type(step) is Normalizer and step.variable.sparse and step.offset != 0:
         return False  # Orange refuses to centre a sparse column, and says so

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 
@@ -35,7 +36,6 @@ class ColumnIndex:
         by_column = type(matrix)(positions, matrix.shape).tocsc()
         self._positions, self._rows = by_column.data, by_column.indices
         self._borders = by_column.indptr
-        self._column_of = {id(feature): i for i, feature in enumerate(table.domain.attributes)}
 
     @classmethod
     def of(cls, table: Table) -> ColumnIndex | None:
@@ -46,9 +46,18 @@ class ColumnIndex:
             index = vars(table)[INDEX] = cls(table) if _is_canonical(matrix) else None
         return index
 
+    @cached_property
+    def _column_of(self) -> dict[int, int]:
+        return {id(feature): i for i, feature in enumerate(self._made_for[0].attributes)}
+
     def column(self, variable: Variable) -> int | None:
         """None unless it is the very object that the domain has among its features."""
         return self._column_of.get(id(variable))
+
+    def stored(self, column: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of a column's stored cells, and their positions in the matrix's data."""
+        cells = slice(self._borders[column], self._borders[column + 1])
+        return self._rows[cells], self._positions[cells]
 
     def cells(self, table: Table, columns: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The rows, the places in this list, and the values of the columns' stored cells."""
@@ -65,12 +74,12 @@ class ColumnIndex:
         """
         if (column := self.column(variable)) is None or not variable.is_continuous:
             return None
-        start, end = self._borders[column : column + 2].tolist()
-        stored, weights = table.X.data.take(self._positions[start:end]), table.W
+        rows, positions = self.stored(column)
+        stored, weights = table.X.data.take(positions), table.W
         n_zeros = len(weights) - len(stored)
         if weights.size:
             # Added up in Orange's order: rounding decides where a discretization cuts.
-            order, rows = np.argsort(stored), self._rows[start:end]
+            order = np.argsort(stored)
             pairs = zip(stored[order].tolist(), weights[rows[order]].tolist(), strict=True)
             zero_weight = np.delete(weights, rows).sum()
         else:
