@@ -111,11 +111,19 @@ def open_after_source(name: str, data: Corpus, **settings: Any) -> tuple[Workflo
     return flow, widget
 
 
+_SETTINGS = {
+    "Codebook": {
+        "codebooks": {"My codebook": [("Cars", "car*\nengine\n-car park"), ("The", "the")]}
+    },
+    "Label Documents": {"uses_given": False},
+}
+
+
 def widget_at(name: str, size: str, _ours: bool, **settings: Any) -> Work:
     data = sized(size)
-    if name not in ("Bag of Words", "Vector Table", "Compare Texts", "Import Papers"):
+    if name in ("Word Evidence", "Term Explorer", "Similar Documents", "Document Projection"):
         data = bagged(data, df="smooth_idf", norm="l2")
-    flow, widget = open_after_source(name, data, **settings)
+    flow, widget = open_after_source(name, data, **_SETTINGS.get(name, {}), **settings)
     if name == "Import Papers":
         folder = write_papers(size)
         return partial(watched, flow, widget, lambda: widget.set_folder(folder.name))
@@ -145,6 +153,9 @@ def read_folder(size: str, _ours: bool) -> Work:
 
 WIDGETS = (
     "Bag of Words",
+    "Themes",
+    "Codebook",
+    "Label Documents",
     "Text Classifier",
     "Word Evidence",
     "Import Papers",

@@ -11,7 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from orangecontrib.bagofwords.analysis.clustering import cluster, unit_rows
-from orangecontrib.bagofwords.analysis.labelling.model import Space, Taught
+from orangecontrib.bagofwords.analysis.labelling.model import Space, Taught, some_rows
 
 #: One label in so many is of a text that is drawn at random.
 RANDOM_EVERY = 4
@@ -67,7 +67,9 @@ class Neighbourhoods:
         k = min(_N_CLUSTERS, n_texts // 4)
         if k < 2 or not directions.any():
             return cls(np.zeros(n_texts, int), np.arange(n_texts), directions)
-        clusters, centres = cluster(sp.csr_matrix(directions), k, space.places)
+        some = some_rows(n_texts)
+        _, centres = cluster(sp.csr_matrix(directions[some]), k, space.places[some])
+        clusters = np.where(directions.any(axis=1), (directions @ centres.T).argmax(axis=1), -1)
         closeness = np.einsum("ij,ij->i", directions, centres[clusters])
         return cls(clusters, np.argsort(-closeness, kind="stable"), directions)
 

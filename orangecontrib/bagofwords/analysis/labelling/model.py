@@ -33,6 +33,11 @@ _WEIGHT = 1.5
 _MOST_FOR_TEN_FOLDS = 400
 
 
+def some_rows(n_rows: int) -> np.ndarray:
+    """Enough to find a corpus's components and clusters."""
+    return np.sort(np.random.RandomState(0).permutation(n_rows)[:20_000])
+
+
 @dataclass(frozen=True, eq=False)
 class Space:
     #: A row for each different text.
@@ -46,12 +51,14 @@ class Space:
     def of(cls, matrix: sp.csr_matrix) -> Space:
         columns = np.flatnonzero(np.bincount(matrix.indices, minlength=matrix.shape[1]) > 1)
         shared = matrix[:, columns].astype(np.float32)
+        stop_point()
         if not shared.nnz:
             return cls(matrix, columns, np.empty((0, 0)), np.empty((matrix.shape[0], 0)))
         # With as many components as texts, a place would be nothing but the text's own words.
-        places = lsa(shared, min(N_COMPONENTS, max(matrix.shape[0] // 10, 2)))
-        squares = (places**2).sum(axis=0)
-        loadings = shared.T @ (places / squares)
+        some = shared[some_rows(matrix.shape[0])]
+        places = lsa(some, min(N_COMPONENTS, max(matrix.shape[0] // 10, 2)))
+        loadings = some.T @ (places / (places**2).sum(axis=0))
+        stop_point()
         places = shared @ loadings
         scale = _WEIGHT * np.sqrt(matrix.data @ matrix.data / (places**2).sum())
         return cls(matrix, columns, loadings * np.float32(scale), places * np.float32(scale))

@@ -17,7 +17,7 @@ from orangecontrib.bagofwords.analysis.themes.steps import NO_THEME_NAME
 from orangecontrib.bagofwords.bridge.codebook import CategoryValue
 from orangecontrib.bagofwords.bridge.features import Features
 from orangecontrib.bagofwords.core.errors import BagError
-from orangecontrib.bagofwords.core.progress import Progress, part_of
+from orangecontrib.bagofwords.core.progress import Progress, part_of, stop_point
 from orangecontrib.bagofwords.core.sequences import strings, to_numpy
 from orangecontrib.bagofwords.core.weights import TF_IDF
 from orangecontrib.bagofwords.tables.document_keys import text_digests
@@ -147,6 +147,7 @@ class Pool:
 
 def _plain(text: str) -> str:
     """Workflows store digests of this, so it must not change."""
+    stop_point()
     return " ".join(text.casefold().split()).encode("utf-8", "replace").decode()
 
 
