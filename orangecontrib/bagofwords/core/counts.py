@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby, islice
@@ -24,7 +23,7 @@ BATCH_CHARACTERS = 3_000_000
 _TOKEN_CHARACTERS = 6
 #: A smaller corpus has smaller batches, so that threads share it evenly and memory stays in
 #: proportion to it. But each batch pays for its distinct words again, hence a least size.
-_FEWEST_BATCHES = 12
+_FEWEST_BATCHES = 16
 _LEAST_CHARACTERS = 500_000
 
 
@@ -72,10 +71,12 @@ class BatchCounter:
     def _count_the_rest(self, progress: Progress) -> None:
         n_done = sum(batch.n_documents for batch in self._counted)
         count = partial(_count_batch, rules=self._rules)
-        with closing(in_threads(count, list(self._batches))) as counted:
-            while self._batches:
-                progress(n_done / self._n_documents)
-                self._counted.append(next(counted))
+        # The count stops only between rounds, so that no thread's work is lost.
+        n_in_round = max(BATCH_CHARACTERS // _LEAST_CHARACTERS, 1)
+        while self._batches:
+            progress(n_done / self._n_documents)
+            for counted in in_threads(count, list(islice(self._batches, n_in_round))):
+                self._counted.append(counted)
                 n_done += len(self._batches.popleft())
         progress(1)
 
@@ -84,7 +85,11 @@ def count_parts(
     parts: Iterable[Sequence[Document]], rules: TermRules, n_jobs: int | None
 ) -> Counts:
     """Of documents that come some at a time, and are let go once they are counted."""
-    return _merged(list(_count_batches(parts, rules, n_jobs)))
+    counted = list(_count_batches(parts, rules, n_jobs))
+    counts, n_batches = _merged(counted), len(counted)
+    del counted
+    _release_memory(n_batches)
+    return counts
 
 
 def _count_batches(
@@ -150,8 +155,9 @@ def _merged(counted: list[_CountedBatch]) -> Counts:
     ]
     if not pieces:
         return Counts(sp.csc_matrix((first_rows[-1], 0), dtype=np.intc), strings([]))
-    pa.default_memory_pool().release_unused()  # what the threads worked in
+    _release_memory(len(counted))
     terms, borders, starts = _layout([piece for piece, _ in pieces])
+    _release_memory(len(counted))
     counts, rows = np.empty(borders[-1], np.intc), np.empty(borders[-1], np.intc)
 
     def place(number: int) -> None:
@@ -166,6 +172,12 @@ def _merged(counted: list[_CountedBatch]) -> Counts:
     matrix = sp.csc_matrix((counts, rows, borders), (first_rows[-1], len(terms)))
     matrix.sum_duplicates()  # tokens that hold spaces can spell one n-gram in two ways
     return Counts(matrix, terms)
+
+
+def _release_memory(n_batches: int) -> None:
+    """The allocator keeps what was freed in small blocks or by other threads, out of our reach."""
+    if n_batches > 1:
+        pa.default_memory_pool().release_unused()
 
 
 def _layout(pieces: list[_Piece]) -> tuple[pa.Array, np.ndarray, list[np.ndarray]]:
