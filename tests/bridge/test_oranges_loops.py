@@ -121,24 +121,6 @@ def test_shared_columns_are_equal_to_oranges_and_look_like_them():
     assert slow[1].compute_value != ours
 
 
-class TestNaiveBayes:
-    def test_does_not_predict_cell_by_cell(self, books, monkeypatch):
-        model = NaiveBayesLearner()(books)
-        expected = model(plain(books), model.Probs)
-        model(books)  # the shortcut has its trial
-        monkeypatch.setattr(Instance, "__iter__", lambda _: pytest.fail("cell by cell"))
-        assert_array_equal(model(books, model.Probs), expected)
-
-    def test_gives_others_a_real_table(self, books):
-        converted = NaiveBayesLearner()(books).data_to_model_domain(books)
-        assert sp.issparse(converted.X)
-
-    def test_without_preprocessors(self, books):
-        discrete = Discretize()(books)
-        model = NaiveBayesLearner(preprocessors=[])(discrete)
-        assert_array_equal(model(books, model.Probs), model(plain(books), model.Probs))
-
-
 class TestColumns:
     @given(bags())
     def test_are_scipys(self, pair):
@@ -192,19 +174,3 @@ class TestScorers:
         expected = outcome(scorer, pair[1])
         assume(not isinstance(expected, type))
         assert_array_equal(scorer(pair[0]), expected)
-
-    def test_skip_the_features_that_a_preprocessor_removes(self):
-        scorer = Gini()
-        scorer.preprocessors = [Discretize(remove_const=True)]
-        data = bag(make_corpus(["a b c", "a b c", "a c d", "a c d"]))
-        assert_array_equal(scorer(data), [np.nan, 0.5, np.nan, 0.5])
-
-    def test_find_each_name_at_the_start_of_their_list(self, books, monkeypatch):
-        domains = []
-        monkeypatch.setattr(
-            Gini, "score_data", lambda _, data, _f: domains.append(data.domain) or 0
-        )
-        Gini()(books)
-        assert domains[0][0].name._names == {v.name for v in books.domain.attributes}
-        assert domains[0][0].name != books.domain[1].name
-        assert type(books.domain[0].name) is str

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
-from Orange.classification.naive_bayes import NaiveBayesLearner, NaiveBayesModel
 from Orange.data import Domain, Table
 from Orange.preprocess import Discretize, Scale, SklImpute
 from Orange.preprocess.discretize import Discretizer
@@ -11,14 +10,13 @@ from Orange.preprocess.impute import ReplaceUnknowns
 from Orange.preprocess.transformation import Normalizer
 
 from orangecontrib.bagofwords.bridge import corpus
-from orangecontrib.bagofwords.bridge.fast import conversion, naive_bayes, statistics
+from orangecontrib.bagofwords.bridge.fast import conversion, statistics
 from tests.corpora import bag, make_corpus, plain
 from tests.support import dense
 
 SHORTCUTS = (
     conversion.convert,
     corpus._from_table,
-    naive_bayes.predict,
     statistics.basic_stats,
     statistics.distributions,
     statistics.contingencies,
@@ -93,14 +91,6 @@ def test_statistics_in_another_form(monkeypatch, hook, change):
     before = ask(plain(bag(make_corpus())))
     changed(monkeypatch, Table, hook, change)
     assert_alike(ask, before)
-
-
-def test_a_naive_bayes_that_asks_more_of_its_matrix(monkeypatch):
-    old = NaiveBayesModel.predict
-    monkeypatch.setattr(NaiveBayesModel, "predict", lambda self, X: old(self, X.copy()))
-    data = bag(make_corpus())
-    assert NaiveBayesLearner()(data)(data).tolist() == [0, 0, 1, 1]
-    assert not naive_bayes.predict.is_sound
 
 
 def test_a_saved_model_after_a_transformation_has_changed(monkeypatch):

@@ -48,6 +48,8 @@ STORED_CLASSES = {
     "bridge.columns": "TableBag TermValue",
     "bridge.corpus": "BagCorpus",
     "bridge.extra_terms": "ExtraTerms",
+    "bridge.fast.shared_steps": "shared_step",
+    "bridge.fast.sharing": "StepGroup",
     "bridge.features": "Features OtherFeatures",
     "bridge.learner": "TextModel",
     "bridge.preprocessing": "KeptTokens Preprocessing TermsAsTokens",

@@ -11,8 +11,6 @@ from typing import Any
 
 CONCATENATE = "Orange.widgets.data.owconcatenate"
 CORPUS_VIEWER = "orangecontrib.text.widgets.owcorpusviewer"
-MODELS = "Orange.base"
-SCORERS = "Orange.preprocess.score"
 TOPIC_MODELS = "orangecontrib.text.topics.topics"
 WORD_CLOUD = "orangecontrib.text.widgets.owwordcloud"
 #: These read X one column after another.
@@ -24,14 +22,9 @@ COLUMN_READERS = (
 )
 
 
-def called_from(*modules: str, through: int = 0) -> bool:
-    """Whether code in one of these modules called the function that asks this: directly, or
-    through so many other functions.
-    """
-    try:
-        return sys._getframe(2 + through).f_globals.get("__name__") in modules
-    except ValueError:  # there are not so many
-        return False
+def called_from(*modules: str) -> bool:
+    """Whether the function that asks this was called directly by code in one of these modules."""
+    return sys._getframe(2).f_globals.get("__name__") in modules
 
 
 def callers_variable(module: str, name: str) -> Any:

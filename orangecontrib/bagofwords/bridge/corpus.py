@@ -19,16 +19,12 @@ from orangecontrib.bagofwords.bridge.callers import (
     COLUMN_READERS,
     CONCATENATE,
     CORPUS_VIEWER,
-    MODELS,
-    SCORERS,
     WORD_CLOUD,
     called_from,
     callers_variable,
 )
 from orangecontrib.bagofwords.bridge.fast import statistics
 from orangecontrib.bagofwords.bridge.fast.conversion import convert, identical
-from orangecontrib.bagofwords.bridge.fast.naive_bayes import for_prediction
-from orangecontrib.bagofwords.bridge.fast.scoring import searchable
 from orangecontrib.bagofwords.bridge.fast.sharing import share_steps
 from orangecontrib.bagofwords.bridge.fast.shortcuts import Shortcut, trial_corpus
 from orangecontrib.bagofwords.bridge.fast.slicing import SLICEABLE, sliceable
@@ -109,19 +105,6 @@ class BagCorpus(Corpus, metaclass=_CorpusToConcatenate):
         Corpus.X.fset(self, matrix)
 
     # Conversions
-
-    def transform(self, domain: Domain) -> Table:
-        if len(domain.attributes) < 2:
-            return super().transform(domain)
-        if called_from(SCORERS, through=1):  # through one of its preprocessors
-            return super().transform(searchable(domain))
-        table = super().transform(domain)
-        # Only a model that is predicting has `ret`. Others may want the table for itself.
-        if callers_variable(MODELS, "ret") is not None:
-            model = callers_variable(MODELS, "self")
-            if domain is model.domain and domain is not model.original_domain:  # its last step
-                return for_prediction(model, table)
-        return table
 
     @classmethod
     def from_table(cls, domain: Domain, source: Table, *args: Any, **kwargs: Any) -> BagCorpus:
