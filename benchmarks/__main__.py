@@ -25,6 +25,7 @@ from benchmarks import (  # noqa: E402
     limits,
     peers,
     scale,
+    similarity,
     themes,
 )
 from benchmarks.case import Case, Timing, megabytes  # noqa: E402
@@ -36,6 +37,7 @@ CASES = [
     *codebook.CASES,
     *labelling.CASES,
     *languages.CASES,
+    *similarity.CASES,
     *scale.CASES,
     *downstream.CASES,
     *limits.CASES,

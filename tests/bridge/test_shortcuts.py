@@ -46,7 +46,7 @@ def assert_alike(function, before):
 
 
 def test_this_orange_takes_every_shortcut():
-    assert [shortcut.is_sound for shortcut in SHORTCUTS] == [True] * 6
+    assert [shortcut.is_sound for shortcut in SHORTCUTS] == [True] * 5
 
 
 @pytest.mark.parametrize(
