@@ -16,18 +16,15 @@ from orangecontrib.text import Corpus
 from orangecontrib.text.import_documents import ImportDocuments
 from orangecontrib.text.vectorization import BowVectorizer
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfVectorizer
-from sklearn.neighbors import NearestNeighbors
 
 from benchmarks.case import BOOKS, NEWS, Case, Timing, Work, bagged, corpus
 from benchmarks.texts import AS_WRITTEN, EUROPARL, FRIENDS, GUTENBERG, as_file, texts
 from orangecontrib.bagofwords import BagOfWords
-from orangecontrib.bagofwords.analysis.similarity import neighbours_and_pairs
 from orangecontrib.bagofwords.core.progress import no_progress
 from orangecontrib.bagofwords.files.english import english_words
 from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
 from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsRunner
 from orangecontrib.bagofwords.runners.import_papers import ImportPapersRequest, import_papers
-from orangecontrib.bagofwords.runners.similar_documents import MOST_PAIRS
 from orangecontrib.bagofwords.widgets.parts.vocabulary_view import VocabularyView
 from scripts.canvas import EXAMPLES, Workflow, pause
 
@@ -121,15 +118,6 @@ def project(ours: bool) -> Work:
     flow.link("Corpus", "Bag")
     flow.run()
     return lambda: flow.link("Bag", "PCA") or Timing(flow.run())
-
-
-def neighbours(ours: bool) -> Work:
-    matrix = BagOfWords("sublinear", "smooth_idf", "l2").fit_transform(corpus(NEWS).documents)
-    if ours:
-        return partial(neighbours_and_pairs, matrix, 10, MOST_PAIRS)
-    return (
-        NearestNeighbors(n_neighbors=10, metric="cosine", algorithm="brute").fit(matrix).kneighbors
-    )
 
 
 def type_into(widget: str, _ours: bool) -> Work:
@@ -242,7 +230,6 @@ CASES = [
     ),
     Case("Study", "Orange3-Text", "importing a folder of papers", import_folder, 3),
     Case("Study", "Orange's PCA", f"PCA widget, {BOOKS}", project, 2),
-    Case("Study", "scikit-learn", f"10 neighbours of each document, {NEWS}", neighbours, 2),
     *(
         Case("Teaching", "", f"slowest key press in {widget}", partial(type_into, widget))
         for widget in ("Vector Table", "Compare Texts")

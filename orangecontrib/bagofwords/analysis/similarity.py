@@ -203,13 +203,6 @@ def neighbours(unit: sp.csr_matrix, k: int) -> Iterator[Step]:
     yield Step(1, nearest.pairs, is_last=True)
 
 
-def neighbours_and_pairs(unit: sp.csr_matrix, k: int, n_pairs: int) -> tuple[Pairs, Pairs]:
-    """Both lists at once, for the benchmark beside scikit-learn."""
-    from orangecontrib.bagofwords.analysis.close_pairs import closest_pairs
-
-    return finished(neighbours(unit, k)), finished(closest_pairs(unit, 0, n_pairs))
-
-
 @dataclass(frozen=True)
 class Clustering:
     #: 1 − cosine. An empty document is at distance 1 from every other.
