@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 from Orange.data import ContinuousVariable, Domain, Instance, Table
-from Orange.data.util import SharedComputeValue
 
 from orangecontrib.bagofwords.analysis.codebook.entries import Codebook
 from orangecontrib.bagofwords.analysis.codebook.index import WordIndex
 from orangecontrib.bagofwords.analysis.codebook.matching import Matcher
+from orangecontrib.bagofwords.bridge.columns import ResultColumn
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.tables.results import unique_names
 
@@ -58,21 +58,10 @@ class TableCodebook:
         return hash(self.key)
 
 
-class CategoryValue(SharedComputeValue):
-    def __init__(self, codebook: TableCodebook, column: int) -> None:
-        super().__init__(codebook)
-        self.column = column
+class CategoryValue(ResultColumn):
+    InheritEq = True
 
     def __call__(self, data: Table | Instance, shared_data: np.ndarray | None = None) -> Any:
         if isinstance(data, Instance):
             return self(Table.from_list(data.domain, [data]))[0]
         return super().__call__(data, shared_data)
-
-    def compute(self, data: Table, shared_data: np.ndarray) -> np.ndarray:
-        return shared_data[:, self.column]
-
-    def __eq__(self, other: object) -> bool:
-        return super().__eq__(other) and self.column == getattr(other, "column", None)
-
-    def __hash__(self) -> int:
-        return hash((self.compute_shared, self.column))

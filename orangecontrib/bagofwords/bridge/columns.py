@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -173,6 +173,23 @@ class TermValue(SharedComputeValue):
 
     def __hash__(self) -> int:
         return hash((self.compute_shared.key, self.column))
+
+
+class ResultColumn(SharedComputeValue):
+    """One column of the dense array that a shared computation gives."""
+
+    def __init__(self, computation: Callable[[Table], np.ndarray], column: int) -> None:
+        super().__init__(computation)
+        self.column = column
+
+    def compute(self, data: Table, shared_data: np.ndarray) -> np.ndarray:
+        return shared_data[:, self.column]
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) and self.column == getattr(other, "column", None)
+
+    def __hash__(self) -> int:
+        return hash((self.compute_shared, self.column))
 
 
 def term_value(variable: Variable) -> TermValue | None:

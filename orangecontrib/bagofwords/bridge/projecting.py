@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from Orange.data import Table, Variable
-from Orange.data.util import SharedComputeValue
 
 from orangecontrib.bagofwords.analysis.projection import Components
+from orangecontrib.bagofwords.bridge.columns import ResultColumn
 from orangecontrib.bagofwords.bridge.fast.conversion import rows_of
 
 
@@ -34,16 +34,5 @@ class Placing:
         return hash(self.key)
 
 
-class ComponentValue(SharedComputeValue):
-    def __init__(self, placing: Placing, column: int) -> None:
-        super().__init__(placing)
-        self.column = column
-
-    def compute(self, data: Table, shared_data: np.ndarray) -> np.ndarray:
-        return shared_data[:, self.column]
-
-    def __eq__(self, other: object) -> bool:
-        return super().__eq__(other) and self.column == getattr(other, "column", None)
-
-    def __hash__(self) -> int:
-        return hash((self.compute_shared, self.column))
+class ComponentValue(ResultColumn):
+    InheritEq = True
