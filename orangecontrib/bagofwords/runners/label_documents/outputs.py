@@ -28,7 +28,6 @@ from orangecontrib.bagofwords.tables.given_codes import (
     JOINT,
     NO_CODE,
     SEPARATOR,
-    has_other_texts,
 )
 
 _YES_OR_NO = "no", "yes"
@@ -76,7 +75,7 @@ class Coding:
             )
         added[ContinuousVariable(CONFIDENCE, 3)] = confidences
         added[DiscreteVariable(CODED_BY, (BY_USER, AT_RANDOM, BY_MODEL))] = by
-        if has_other_texts(sheet.pool.table, sheet.pool.columns):
+        if sheet.pool.has_other_texts:
             about = DiscreteVariable(CODED_COLUMN, [JOINT.join(sheet.pool.columns)])
             added[about] = np.zeros(len(by))
         table = documents_with(sheet.pool.table, added, sheet.pool.given.own_columns)

@@ -21,7 +21,12 @@ from orangecontrib.bagofwords.core.progress import Progress, part_of, stop_point
 from orangecontrib.bagofwords.core.sequences import strings, to_numpy
 from orangecontrib.bagofwords.core.weights import TF_IDF
 from orangecontrib.bagofwords.tables.document_keys import text_digests
-from orangecontrib.bagofwords.tables.given_codes import MOST_CODES, SEPARATOR, GivenCodes
+from orangecontrib.bagofwords.tables.given_codes import (
+    MOST_CODES,
+    SEPARATOR,
+    GivenCodes,
+    has_other_texts,
+)
 from orangecontrib.bagofwords.tables.texts import (
     read_column,
     read_texts,
@@ -123,6 +128,10 @@ class Pool:
     @cached_property
     def columns(self) -> list[str]:
         return [variable.name for variable in text_variables(self.table)]
+
+    @cached_property
+    def has_other_texts(self) -> bool:
+        return has_other_texts(self.table, self.columns)
 
     def matches(self, search: str) -> np.ndarray:
         """Whether each text holds all of these words, or pieces of words."""
