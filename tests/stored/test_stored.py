@@ -8,6 +8,7 @@ import io
 import json
 import pickle
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 if __name__ == "__main__":
@@ -25,6 +26,7 @@ from orangecontrib.text.preprocess import (
     PorterStemmer,
     RegexpTokenizer,
 )
+from orangecontrib.text.topics.topics import infer_ngrams_corpus
 
 from orangecontrib.bagofwords import BagOfWords
 from orangecontrib.bagofwords.bridge.learner import TextLearner
@@ -56,6 +58,7 @@ STORED_CLASSES = {
     "bridge.projecting": "ComponentValue Placing",
     "bridge.sources": "CountSource TextSource",
     "bridge.themes": "BagReader ColumnReader TextReader ThemeValue",
+    "bridge.topics": "TERM_KEY",
     "core.bag": "FittedBag",
     "core.forms": "FormRules Merged",
     "core.pruning": "ColumnRules",
@@ -152,6 +155,9 @@ def results(folder):
         found["languages"] = np.hstack(
             [dense(b.transform(PETS + NEW)) for b in load("languages.pkl")]
         )
+    if (folder / "plain-corpus.pkl").exists():
+        (_, words) = infer_ngrams_corpus(plain := load("plain-corpus.pkl"), return_dict=True)
+        assert set(words.values()) == {v.name for v in compress(plain.domain, plain.X.sum(0).A1)}
     if (folder / "ratings.pkcls").exists():
         found["ratings"] = [load("ratings.pkcls")(new[:, "Text"])]
     if (folder / "coding.ows").exists():
@@ -237,6 +243,7 @@ def things_to_store():
         "counts.pkl": bag(counts([[3, 0, 1], [0, 2, 1], [1, 0, 0]]), df="idf", norm="l2"),
         "topics.pkl": bag(make_corpus(), min_df=2).extend_attributes(np.ones((4, 1)), ["Topic 1"]),
         "corpus.pkl": corpus,
+        "plain-corpus.pkl": Corpus.from_table(corpus.domain, corpus),  # as the Corpus widget sends
         "ratings.pkcls": TextLearner()(
             sized.transform(Domain([], sized.domain["Size"], sized.domain.metas))
         ),

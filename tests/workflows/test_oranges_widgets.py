@@ -106,6 +106,26 @@ class TestTopicModelling:
             add_step(flow, tmp_path, step, "Bag")
         assert lsi_topics(flow, step or "Bag")[0] == unit(expected)
 
+    def test_the_words_are_right_for_a_few_columns_of_a_large_bag(self, flow, tmp_path):
+        others = " ".join(f"w{number}" for number in range(2_000))
+        add_bag(flow, tmp_path, texts=[f"{TEXTS[0]} {others}", TEXTS[1]])
+        add_step(flow, tmp_path, "Corpus", "Bag")
+        flow.run()
+        plain = flow.output("Corpus", "Corpus")
+        flow.add("Chosen", "Corpus").set_data(plain[:, ["mole", "well", "Text"]])
+        assert lsi_topics(flow, "Chosen") in (
+            [unit({"well": 1}), unit({"mole": 1})],
+            [unit({"mole": 1}), unit({"well": 1})],
+        )
+
+    def test_the_words_are_right_in_a_file_saved_after_the_corpus_widget(self, flow, tmp_path):
+        add_bag(flow, tmp_path)
+        add_step(flow, tmp_path, "Corpus", "Bag")
+        flow.run()
+        flow.output("Corpus", "Corpus").save(path := str(tmp_path / "saved.pkl"))
+        flow.add("Saved", "Corpus", recent_files=[path])
+        assert lsi_topics(flow, "Saved")[:2] == [unit(counts) for counts in COUNTS]
+
     def test_the_words_are_right_for_two_concatenated_bags(self, flow, tmp_path):
         add_bag(flow, tmp_path, "First", [TEXTS[0], "?"])
         add_bag(flow, tmp_path, "Second", [TEXTS[1], "?"])

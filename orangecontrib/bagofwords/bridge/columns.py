@@ -116,13 +116,12 @@ class TableBag:
     def variables(
         self,
         taken: Collection[str],
-        labels: dict[str, bool],
+        attributes: dict[str, bool],
         sparse: bool,
         progress: Progress = no_progress,
     ) -> list[ContinuousVariable]:
         """One for each column. A term whose name is `taken` gives way."""
         names = _unique(self.fitted.vocabulary.names, taken)
-        attributes = {"bow-feature": True, "skip-normalization": True, **labels}
         variables = []
         with NO_GARBAGE_COLLECTION:
             for column, name in enumerate(names):
@@ -151,6 +150,7 @@ class TermValue(SharedComputeValue):
     """The value of one column of a bag."""
 
     variable = None
+    is_term = True
 
     def __init__(self, bag: TableBag, column: int) -> None:
         # The base class's constructor would check the same bag again for each column.

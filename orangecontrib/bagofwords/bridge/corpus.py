@@ -36,7 +36,7 @@ from orangecontrib.bagofwords.bridge.term_lists import (
     topic_columns,
     topic_terms,
 )
-from orangecontrib.bagofwords.bridge.topics import store_terms, watch_for_topic_modelling
+from orangecontrib.bagofwords.bridge.topics import store_terms, watch_stored_columns
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.tables.texts import text_variables
 from orangecontrib.bagofwords.tables.variables import is_term
@@ -89,7 +89,6 @@ class BagCorpus(Corpus, metaclass=_CorpusToConcatenate):
         corpus.used_preprocessor = like.used_preprocessor  # the setter copies the list
         if like is not table:
             corpus._set_unique_titles()
-        watch_for_topic_modelling(domain.attributes)
         return corpus
 
     def mark_as_bagged(self, n_types: int | None) -> None:
@@ -231,13 +230,11 @@ class BagCorpus(Corpus, metaclass=_CorpusToConcatenate):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        watch_for_topic_modelling(self.domain.attributes)
+        watch_stored_columns(self.domain.attributes)
 
 
 def _oranges_from_table(*args: Any, **kwargs: Any) -> BagCorpus:
-    corpus = super(BagCorpus, BagCorpus).from_table(*args, **kwargs)
-    watch_for_topic_modelling(corpus.domain.attributes)
-    return corpus
+    return super(BagCorpus, BagCorpus).from_table(*args, **kwargs)
 
 
 def _quick_from_table(domain: Domain, source: Table, row_indices: Any = ...) -> BagCorpus:

@@ -10,6 +10,7 @@ from Orange.data import Domain, Table, Variable
 from orangecontrib.bagofwords.bridge.columns import FIXED, TableBag
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from orangecontrib.bagofwords.bridge.sources import CountSource, Source
+from orangecontrib.bagofwords.bridge.topics import TERM_ATTRIBUTES
 from orangecontrib.bagofwords.core.progress import Progress, no_progress
 from orangecontrib.bagofwords.tables.roles import is_bookkeeping
 from orangecontrib.bagofwords.tables.variables import column_at, is_term
@@ -41,8 +42,8 @@ class Layout:
         features = [domain.attributes[index] for index in kept]
         tables = [data] if like is None else [data, like]
         taken = {v.name for table in tables for v in _other_columns(table, bag.source)}
-        labels = {"hidden": self.hidden} | ({FIXED: True} if is_fixed else {})
-        terms = bag.variables(taken, labels, not self.dense, progress)
+        attributes = TERM_ATTRIBUTES | {"hidden": self.hidden} | ({FIXED: True} if is_fixed else {})
+        terms = bag.variables(taken, attributes, not self.dense, progress)
         if columns is not None:
             terms, matrix = [terms[column] for column in columns], matrix[:, columns]
         if kept:

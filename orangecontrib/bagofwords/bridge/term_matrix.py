@@ -15,6 +15,7 @@ from Orange.data import Table, Variable
 from orangecontrib.bagofwords.bridge.columns import TableBag
 from orangecontrib.bagofwords.bridge.fast.conversion import rows_of
 from orangecontrib.bagofwords.bridge.origins import Origin, TermColumns, own_bag
+from orangecontrib.bagofwords.bridge.topics import TERM_ATTRIBUTES
 from orangecontrib.bagofwords.bridge.tracing import BagColumns
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress
@@ -126,7 +127,7 @@ class TermMatrix:
 
     @cached_property
     def variables(self) -> list[Variable]:
-        return self.given or self.parts[0].bag.variables((), {}, sparse=True)
+        return self.given or self.parts[0].bag.variables((), TERM_ATTRIBUTES, sparse=True)
 
     @cached_property
     def titles(self) -> np.ndarray:

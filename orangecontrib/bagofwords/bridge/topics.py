@@ -21,8 +21,6 @@ from orangecontrib.bagofwords.bridge.callers import TOPIC_MODELS, callers_variab
 from orangecontrib.bagofwords.bridge.preprocessing import TermsAsTokens
 from orangecontrib.bagofwords.bridge.term_lists import topic_columns, topic_terms
 
-#: One watched column is enough. More are for those that get removed; all would slow `is_term`.
-_MOST_WATCHED = 500
 _prepared: WeakValueDictionary[int, Corpus] = WeakValueDictionary()
 
 
@@ -42,18 +40,20 @@ class _WatchedKey(str):
             _prepare(corpus)
         return str.__eq__(self, other)
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return str, (str(self),)  # saved files and settings need not name this class
+    def __reduce__(self) -> str:
+        return "TERM_KEY"  # so it is still watched in a saved corpus, of whichever class
 
 
-_KEY = _WatchedKey("bow-feature")
+TERM_KEY = _WatchedKey("bow-feature")
+#: Of every term column, since any one may be all that Rank or Select Columns leaves.
+TERM_ATTRIBUTES: dict[str, bool] = {TERM_KEY: True, "skip-normalization": True}
 
 
-def watch_for_topic_modelling(features: Sequence[Variable]) -> None:
-    """Give some term columns the watched key. Their attributes stay equal to what they were."""
-    for variable in features[:: -1 - len(features) // _MOST_WATCHED]:
-        if _KEY in (old := variable.attributes) and not any(key is _KEY for key in old):
-            variable.attributes = {_KEY if key == _KEY else key: old[key] for key in old}
+def watch_stored_columns(features: Sequence[Variable]) -> None:
+    """Format 1 has a plain key. The attributes stay equal to what they were."""
+    for variable in features:
+        if type(next(iter(old := variable.attributes), None)) is str and "bow-feature" in old:
+            variable.attributes = {TERM_KEY: True} | old
 
 
 def store_terms(corpus: Corpus, terms: list[list[str]]) -> None:
