@@ -13,6 +13,7 @@ from itertools import pairwise
 
 import numpy as np
 import scipy.sparse as sp
+from sklearn.preprocessing import normalize
 
 from orangecontrib.bagofwords.analysis import similarity
 from orangecontrib.bagofwords.analysis.similarity import (
@@ -64,6 +65,7 @@ def closest_pairs(unit: sp.csr_matrix, least: float, most: int) -> Iterator[Step
             return
         if not prefixes.is_finished:
             break
+    del rarest_first, prefixes  # the scan needs as much memory again
     earlier, best = best, _Best(best.floor if len(best) >= most else least, most)
     for share in _Scan(unit).fill(best):
         yield Step(done + share * (1 - done), max(best, earlier, key=len).pairs)
@@ -218,19 +220,31 @@ class _Scan:
     """Goes through all pairs by their sketches, whose product is at least the cosine."""
 
     def __init__(self, unit: sp.csr_matrix) -> None:
-        self._unit, self._products = unit, Products(unit)
-        self._rough, self._fine = in_threads(partial(_sketches, unit), _SKETCH_SIZES)
+        # Close documents make about the same angle with the mean one. In that order, close pairs
+        # gather in a few tiles, and tiles that are far apart have none.
+        mean = normalize(np.ones((1, unit.shape[0])) @ unit).ravel()
+        angles = np.arccos((unit @ mean).clip(-1, 1))
+        self._order = np.argsort(angles, kind="stable")
+        self._angles, self._unit = angles[self._order], unit[self._order]
+        self._products = Products(self._unit)
+        self._rough, self._fine = in_threads(partial(_sketches, self._unit), _SKETCH_SIZES)
 
     def fill(self, best: _Best) -> Iterator[float]:
         """Yields the share that is done."""
         n, size = len(self._rough), similarity.TILE
         for own in range(0, n, size):
             tile = cache(partial(self._products.with_own, own))
-            for others in in_steps(range(own, n, size)):
-                best.add([*in_threads(partial(self._pairs, tile, best, own), others)])
+            widest = self._angles[own : own + size][-1] + np.arccos(best.floor - _SLACK)
+            for others in in_steps(range(own, np.searchsorted(self._angles, widest), size)):
+                found = in_threads(partial(self._pairs, tile, best, own), others)
+                best.add([*map(self._in_given_order, found)])
                 if best.is_unbeatable:
                     return
                 yield share_of_pairs(own, others[-1], n)
+
+    def _in_given_order(self, pairs: Pairs) -> Pairs:
+        first, second = self._order[pairs.first], self._order[pairs.second]
+        return Pairs(np.minimum(first, second), np.maximum(first, second), pairs.scores)
 
     def _pairs(
         self, tile: Callable[[], Callable[[int], np.ndarray]], best: _Best, own: int, other: int
