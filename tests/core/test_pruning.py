@@ -13,6 +13,8 @@ from orangecontrib.bagofwords import BagError, BagOfWords
 from orangecontrib.bagofwords.core.bag import Vectors
 from orangecontrib.bagofwords.core.counts import BatchCounter
 from orangecontrib.bagofwords.core.recipe import Recipe
+from orangecontrib.bagofwords.core.sequences import strings
+from orangecontrib.bagofwords.core.vocabulary import Listed
 from tests.support import WORDS, bag_rows, token_lists
 
 TEXTS = ["the owl sees the mouse", "a mouse sees the barn", "the barn"]
@@ -147,3 +149,10 @@ def test_top_terms_by_class_have_the_most_mutual_information(documents, k):
     chosen = BagOfWords(max_features=k, rank_by="class").fit(documents, classes)
     found = sorted(scores[term] for term in chosen.get_feature_names_out())
     assert found == pytest.approx(sorted(scores.values())[-k:])
+
+
+@given(st.lists(st.integers(0, 300), unique=True), st.lists(st.integers(0, 300), max_size=4))
+def test_a_few_terms_get_their_places_in_a_long_list(listed, asked):
+    listed = [*range(301, 340), *listed]
+    columns = Listed(strings(map(str, listed))).columns(strings(map(str, [*asked, 339, 339])))
+    assert columns.tolist() == [listed.index(t) if t in listed else -1 for t in [*asked, 339, 339]]

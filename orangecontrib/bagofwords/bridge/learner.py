@@ -42,6 +42,8 @@ class Training:
     examples: Examples
     #: For each of the examples' classes, its number among the target's values. None for numbers.
     used: np.ndarray | None
+    #: How many rows were left out since their target is a model's guess.
+    n_guesses: int
 
 
 class TextLearner(Learner):
@@ -101,7 +103,8 @@ class TextLearner(Learner):
         weights = data.W if data.has_weights() else np.ones(len(data))
         if not (np.isfinite(weights) & (weights >= 0)).all():
             raise BagError("Some instance weights are negative or missing.")
-        rows = np.flatnonzero(np.isfinite(data.Y) & (weights > 0) & ~guessed_targets(data))
+        is_guess = guessed_targets(data)
+        rows = np.flatnonzero(np.isfinite(data.Y) & (weights > 0) & ~is_guess)
         used, targets = _targets(data, rows)
         features, matrix = Features.fit(
             data if len(rows) == len(data) else data[rows],
@@ -116,7 +119,7 @@ class TextLearner(Learner):
             raise BagError("Naive Bayes cannot use the negative values in the term columns.")
         terms = matrix[:, : features.n_terms] if features.n_others else matrix
         examples = Examples(matrix, targets, weights[rows], copies_among(terms))
-        return Training(data, rows, features, examples, used)
+        return Training(data, rows, features, examples, used, int(is_guess.sum()))
 
     def train(self, training: Training, progress: Progress = no_progress) -> TextModel:
         options = Options(self.method, self.regularization, self.balancing)
@@ -130,7 +133,7 @@ class TextLearner(Learner):
         model.name, model.original_data = self.name, data
         n_used, is_numeric = len(training.rows), training.used is None
         model.class_sizes = np.array([n_used]) if is_numeric else np.bincount(examples.targets)
-        model.n_guesses = int(guessed_targets(data).sum())
+        model.n_guesses = training.n_guesses
         model.n_left_out = len(data) - n_used - model.n_guesses
         return model
 

@@ -19,6 +19,8 @@ from orangecontrib.bagofwords.core.progress import stop_point
 from orangecontrib.bagofwords.core.sequences import is_in, offsets_of, strings, to_numpy
 
 NO_COLUMN = -1
+#: Terms are few if a vocabulary has this many times as many.
+_FEW_TERMS = 8
 
 
 class Vocabulary(ABC):
@@ -58,7 +60,12 @@ class Listed(Vocabulary):
         self.names = terms
 
     def columns(self, terms: pa.Array) -> np.ndarray:
-        return to_numpy(pc.index_in(terms, self.names).fill_null(NO_COLUMN))
+        if len(terms) * _FEW_TERMS >= len(self.names):
+            return to_numpy(pc.index_in(terms, self.names).fill_null(NO_COLUMN))
+        # Arrow makes a hash table of the second array at each call, so that is the short one.
+        present = np.flatnonzero(to_numpy(pc.is_in(self.names, terms))).astype(np.int32)
+        places = pc.index_in(terms, self.names.take(present)).fill_null(NO_COLUMN)
+        return np.append(present, np.int32(NO_COLUMN))[to_numpy(places)]
 
     # Stored as plain strings, so that a saved model does not depend on pyarrow's pickle format.
     def __getstate__(self) -> dict[str, Any]:

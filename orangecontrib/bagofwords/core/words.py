@@ -110,6 +110,17 @@ def _plain_pattern(rules: "WordRules") -> str:
     return f"^(?:{word}|[0-9]+(?:[.,][0-9]+)+)$"
 
 
+@cache
+def _byte_table(rules: "WordRules") -> bytes:
+    """Makes spaces of the ASCII characters that no rule looks across, and lowers the case."""
+    kept = string.ascii_letters + string.digits + rules._outer_punctuation
+    kept += string.punctuation if rules.drop_urls else _INNER_PUNCTUATION
+    if rules.language:
+        kept += "&"
+    table = bytes(byte if byte > 127 or chr(byte) in kept else _SPACE for byte in range(256))
+    return table.lower() if rules.lowercase and not rules._lowers_i_without_dot else table
+
+
 def _joined(texts: Sequence[str]) -> tuple[bytes, np.ndarray]:
     """As UTF-8, with a zero before and after each text; and where these zeros are."""
     # A lone surrogate, as in a tweet cut in the middle of an emoji, becomes a question mark.
@@ -238,15 +249,8 @@ class WordRules:
 
     def _chunks(self, texts: Sequence[str]) -> Sequences:
         """The texts, cut at the ASCII characters that no rule looks across."""
-        kept = string.ascii_letters + string.digits + self._outer_punctuation
-        kept += string.punctuation if self.drop_urls else _INNER_PUNCTUATION
-        if self.language:
-            kept += "&"
-        table = bytes(byte if byte > 127 or chr(byte) in kept else _SPACE for byte in range(256))
-        if self.lowercase and not self._lowers_i_without_dot:
-            table = table.lower()
         utf8, borders = _joined(texts)
-        utf8 = utf8.translate(table)
+        utf8 = utf8.translate(_byte_table(self))
         starts = _chunk_starts(utf8)
         return Sequences.cut(utf8, starts, np.searchsorted(starts, borders))
 
