@@ -1,19 +1,31 @@
 """The one way in which our widgets do long work: ask, show, clear, report."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Msg, OWWidget
 
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.interpreter import SHORT_THREAD_TURNS
 from orangecontrib.bagofwords.core.progress import Progress, is_stopped, stop_point
+from orangecontrib.bagofwords.widgets.common.highlighting import html_table
+from orangecontrib.bagofwords.widgets.common.tables import Column
 from orangecontrib.bagofwords.widgets.common.window import WindowMixin
 
 Work = Callable[[Progress], Any]
+
+#: In Orange's report, pictures and cells run off the page, and numbers stand on the left.
+_REPORT_STYLE = """<style>
+.bag-of-words img { max-width: 100%; object-fit: contain }
+.bag-of-words td, .bag-of-words th { white-space: normal }
+.bag-of-words [align=right] { text-align: right }
+.bag-of-words p, .bag-of-words ul { margin: 0 }
+.bag-of-words > div { padding: 10px }
+</style>"""
 
 
 class BackgroundMixin(ConcurrentWidgetMixin):
@@ -76,17 +88,37 @@ class BackgroundMixin(ConcurrentWidgetMixin):
         self.Error.failed.clear()
         self.show_result(result, before)
 
+    def report_without_result(self) -> None:
+        failed = self.Error.failed
+        self.report_sentences(str(failed) if failed.is_shown() else self.nothing_shown)
+
     def send_report(self) -> None:
+        self.report_raw(f'{_REPORT_STYLE}<div class="bag-of-words">')
         if self.shown is None:
-            self.report_paragraph(self.nothing_shown)
-            return
-        self.report_result(self.shown)
+            self.report_without_result()
+        else:
+            self.report_result(self.shown)
+        self.report_raw("</div>")
 
     def report_texts(self, items: Iterable[tuple[str, str]], notes: Iterable[str] = ()) -> None:
         """Escapes them, since Orange's report takes all text for HTML."""
-        self.report_items([(label, escape(text)) for label, text in items])
-        for note in notes:
-            self.report_paragraph(escape(note))
+        if escaped := [(label, escape(text)) for label, text in items]:
+            self.report_items(escaped)
+        self.report_sentences(*notes)
+
+    def report_sentences(self, *paragraphs: str) -> None:
+        for paragraph in filter(None, paragraphs):
+            self.report_paragraph(escape(paragraph))
+
+    def report_list(
+        self, title: str, columns: Sequence[Column], rows: np.ndarray, most: int = 20
+    ) -> None:
+        """The first of these rows as a table, which tells how many there are if it is cut."""
+        texts = {column.heading: [*map(column.text, rows[:most])] for column in columns}
+        numbers = [column.heading for column in columns if column.is_number]
+        self.report_raw(escape(title), html_table(texts, numbers))
+        if len(rows) > most:
+            self.report_sentences(f"These are the first {most:,} of {len(rows):,}.")
 
     def run_in_background(self, work: Work, on_result: Callable[[Any], None]) -> None:
         def task(state: TaskState) -> list[Any]:

@@ -48,7 +48,8 @@ class _Labels(pg.GraphicsWidget):
             painter.translate(0, room)
             painter.rotate(-90)
         alignment = Qt.AlignVCenter | (Qt.AlignLeft if self._of_rows else Qt.AlignRight)
-        step = int(np.ceil(0.8 * line / max(cell, 1e-6)))
+        # To show every name they may stand close; a selection of them gets room.
+        step = 1 if cell >= 0.8 * line else int(np.ceil(1.1 * line / max(cell, 1e-6)))
         for position in range(
             int(np.ceil(low - 0.5)), min(int(high + 0.5), len(self._names)), step
         ):
