@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +12,7 @@ from Orange.data import ContinuousVariable, Domain, Instance, Table
 from orangecontrib.bagofwords.analysis.codebook.entries import Codebook
 from orangecontrib.bagofwords.analysis.codebook.index import WordIndex
 from orangecontrib.bagofwords.analysis.codebook.matching import Matcher
-from orangecontrib.bagofwords.bridge.columns import ResultColumn
+from orangecontrib.bagofwords.bridge.columns import ResultColumn, key_of
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.tables.results import unique_names
 
@@ -43,9 +42,8 @@ class TableCodebook:
 
     @cached_property
     def key(self) -> int:
-        """Orange hashes and compares this once for each column, so both must be trivial."""
         parts = self.source.identity(), self.codebook, self.language, self.word_forms, self.measure
-        return int.from_bytes(hashlib.sha256(ascii(parts).encode()).digest()[:16])
+        return key_of(ascii(parts).encode())
 
     def __getstate__(self) -> dict[str, Any]:
         # The key is worked out anew, so that it equals that of a fresh run in a later release.

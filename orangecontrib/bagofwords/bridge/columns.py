@@ -32,6 +32,11 @@ FIXED = "bow-reference"
 _GIVING_WAY = " (term)"
 
 
+def key_of(description: bytes) -> int:
+    """Orange hashes and compares a computation once for each column, so both must be trivial."""
+    return int.from_bytes(hashlib.sha256(description).digest()[:16])
+
+
 class TableBag:
     """A fitted bag with its source of counts: the one computation behind all its columns."""
 
@@ -42,9 +47,7 @@ class TableBag:
         self.source = source
         self.fitted = fitted
         self.memory = memory
-        # Orange hashes and compares this once for each column, so both must be trivial.
-        digest = hashlib.sha256(fitted.digest() + source.identity().encode()).digest()
-        self.key = int.from_bytes(digest[:16])
+        self.key = key_of(fitted.digest() + source.identity().encode())
 
     @classmethod
     def fit(
@@ -72,11 +75,8 @@ class TableBag:
         if recipe.terms.phrases and isinstance(source, TextSource):  # other rows, other phrases
             documents = source.documents(table)
             terms = find_phrases(documents, recipe.terms).used_by(recipe.terms)
-            recipe, counts, memory = (
-                replace(recipe, terms=terms),
-                BatchCounter(documents, terms).run(),
-                None,
-            )
+            recipe, memory = replace(recipe, terms=terms), None
+            counts = BatchCounter(documents, terms).run()
         counts = self.counts(table) if counts is None else counts
         return TableBag.fit(source, recipe, counts, memory, classes_of(table))
 

@@ -106,7 +106,8 @@ class Features:
         found = TermColumns.of(table, progress)
         bag, columns, from_counts = None, None, False
         if found.origin is Origin.ABSENT:
-            (bag, matrix, words), from_counts = own_bag(table, suited, progress, text_columns), True
+            bag, matrix, words = own_bag(table, suited, progress, text_columns)
+            from_counts = True
         elif not found.obstacle:
             from_counts = found.only.bag.fitted.recipe.weighting.is_count
             bag, matrix = _refitted(found, table, suited if from_counts else None)
@@ -129,7 +130,9 @@ class Features:
             obstacle=found.obstacle,
             extra=extra,
         )
-        return features, features._completed(table, matrix, more) if bag else features.matrix(table)
+        if bag is None:
+            return features, features.matrix(table)
+        return features, features._completed(table, matrix, more)
 
     @property
     def names(self) -> np.ndarray:
@@ -173,7 +176,7 @@ class Features:
         if self.others is not None:
             has_terms = np.any([np.diff(block.indptr) for block in blocks], axis=0)
             blocks.append(self.others.matrix(table, has_terms))
-        return sp.hstack(blocks, "csr") if blocks[1:] else blocks[0]
+        return sp.hstack(blocks, "csr") if len(blocks) > 1 else blocks[0]
 
 
 def possible_columns(table: Table) -> list[Variable]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 
 import numpy as np
 from Orange.data import Table, Variable
 
 from orangecontrib.bagofwords.analysis.projection import Components
-from orangecontrib.bagofwords.bridge.columns import ResultColumn
+from orangecontrib.bagofwords.bridge.columns import ResultColumn, key_of
 from orangecontrib.bagofwords.bridge.fast.conversion import rows_of
 
 
@@ -18,17 +17,15 @@ class Placing:
 
     def __init__(self, variables: Sequence[Variable], components: Components) -> None:
         self.variables, self.components = tuple(variables), components
-        numbers = components.loadings.tobytes() + components.centre.tobytes()
-        self.key = int.from_bytes(hashlib.sha256(numbers).digest()[:16])
+        self.key = key_of(components.loadings.tobytes() + components.centre.tobytes())
 
     def __call__(self, table: Table) -> np.ndarray:
         return self.components.transform(rows_of(self.variables, table))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Placing) and (self.key, self.variables) == (
-            other.key,
-            other.variables,
-        )
+        if not isinstance(other, Placing):
+            return False
+        return self.key == other.key and self.variables == other.variables
 
     def __hash__(self) -> int:
         return hash(self.key)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ import scipy.sparse as sp
 from Orange.data import Instance, Table, Variable
 
 from orangecontrib.bagofwords.analysis.themes.steps import Assignment, Step, places_among
-from orangecontrib.bagofwords.bridge.columns import TableBag
+from orangecontrib.bagofwords.bridge.columns import TableBag, key_of
 from orangecontrib.bagofwords.bridge.fast.conversion import rows_of
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.counts import Counts
@@ -108,7 +107,7 @@ class ThemeValue:
         # A move is about one document, and says nothing of new ones.
         self.steps = [step for step in steps if step["do"] != "move"]
         described = json.dumps([reader.identity(), self.steps, self.themes], sort_keys=True)
-        self.key = int.from_bytes(hashlib.sha256(described.encode()).digest()[:16])
+        self.key = key_of(described.encode())
 
     def __call__(self, data: Table | Instance) -> np.ndarray:
         if isinstance(data, Instance):

@@ -154,9 +154,10 @@ class Merged(Vocabulary):
         return self._by_key.names
 
     def columns(self, terms: pa.Array) -> np.ndarray:
-        known = to_numpy(pc.index_in(terms, self._forms).fill_null(-1))
+        known = Listed(self._forms).columns(terms)
         columns = np.append(self._columns, NO_COLUMN)[known]
-        columns[known < 0] = self._by_key.columns(self._rules.keys(terms.filter(known < 0)))
+        is_new = known == NO_COLUMN
+        columns[is_new] = self._by_key.columns(self._rules.keys(terms.filter(is_new)))
         return columns
 
     def __getstate__(self) -> dict[str, Any]:

@@ -39,9 +39,8 @@ def join_phrases(words: Sequences, phrases: tuple[str, ...]) -> tuple[Sequences,
     joined = joined.drop(np.flatnonzero(is_inner))
     # Encoded again, to have only the items that occur, in their order of first appearance.
     used = Sequences.encode(pa.array(joined.ids), joined.offsets)
-    return Sequences(joined.items.take(used.items), used.ids, used.offsets), np.flatnonzero(
-        ~is_inner
-    )
+    items = joined.items.take(used.items)
+    return Sequences(items, used.ids, used.offsets), np.flatnonzero(~is_inner)
 
 
 def matches(

@@ -113,10 +113,8 @@ class BagOfWords(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
 
     def inverse_transform(self, X: Any) -> list[np.ndarray]:
         """For each row, the terms that have a value."""
-        names, matrix = (
-            self.get_feature_names_out(),
-            sp.csr_matrix(X != 0 if sp.issparse(X) else np.asarray(X) != 0),
-        )
+        names = self.get_feature_names_out()
+        matrix = sp.csr_matrix(X != 0 if sp.issparse(X) else np.asarray(X) != 0)
         if matrix.shape[1] != len(names):
             raise BagError(f"The matrix has {matrix.shape[1]:,} columns, not {len(names):,}.")
         matrix.sort_indices()

@@ -220,10 +220,9 @@ class WordRules:
         for pattern, replacement in _RESPELLINGS:
             text = pattern.sub(replacement, text)
         text = unicodedata.normalize("NFKC", text)
-        for written, meant in zip(
-            *LANGUAGES[self.language].letters if self.language else (), strict=True
-        ):
-            text = text.replace(written, meant)
+        if self.language:
+            for written, meant in zip(*LANGUAGES[self.language].letters, strict=True):
+                text = text.replace(written, meant)
         if self.lowercase:
             text = text.lower().replace("i\u0307", "i")  # İ lowers to i and a spare dot
         if self.strip_accents:

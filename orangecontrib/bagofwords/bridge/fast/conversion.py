@@ -125,7 +125,9 @@ class _Converter:
             matrix = sp.hstack([sp.csc_matrix(block, dtype=float) for block in blocks], "csc")
         else:
             matrix = np.hstack([b.toarray() if sp.issparse(b) else b for b in blocks], dtype=float)
-        return matrix[:, np.argsort(np.concatenate([*groups.values()]))] if blocks[1:] else matrix
+        if len(blocks) == 1:
+            return matrix
+        return matrix[:, np.argsort(np.concatenate([*groups.values()]))]
 
     def _origin(self, variable: Variable) -> tuple[object, bool]:
         """The source, a bag, a kind of step, or None for Orange; and if its input is sparse."""
