@@ -253,7 +253,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         self.finish()
         self.widget.title_filter.setText("postman")
         assert self.widget.list.model().report_rows()[1:] == [
-            [PETS[2], PETS[3], f"{self.cosines[2, 3]:.3f}"]
+            [PETS[2], PETS[3], f"{self.cosines[2, 3]:.3f}", "3", "4"]
         ]
 
     def test_a_typed_query_is_prepared_as_the_documents_were(self):
@@ -382,8 +382,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
     def test_a_list_says_whether_it_has_all_the_near_duplicates(self):
         self.enterContext(patch.multiple(similar_documents, MOST_PAIRS=2, MOST_CLOSE_PAIRS=7))
         self.send("Corpus", make_corpus(["a cat"] * 4 + ["a dog"]))
-        assert self.widget.extent.text() == "The 2 closest pairs."
-        assert "more near-duplicates" in str(self.widget.Warning.result)
+        assert self.widget.extent.text().startswith("The 2 closest pairs. They are all copies")
         self.widget.controls.least_cosine.setValue(0.9)
         assert len(self.output("Pairs")) == 6 and not self.widget.Warning.active
         assert "All pairs with a cosine of at least 0.9: 6." in self.report()
@@ -394,7 +393,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         with patch.object(similar_documents, "MOST_MAPPED", 5):
             self.send("Corpus", self.corpus.copy())
             assert (self.output("Distances"), len(self.output("Selected Documents"))) == (None, 2)
-            assert "left out above 5 documents" in str(self.widget.Warning.result)
+            assert self.widget.Information.no_map.is_shown()
             assert len(self.search("owl")) == 1
 
     def test_odd_corpora(self):

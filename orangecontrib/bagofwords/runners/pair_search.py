@@ -38,6 +38,7 @@ class PairSearch:
             self._steps = self._begin()  # a generator that has raised is over
             raise
         if step.is_last:
-            self._all, self._steps = step.found(), iter(())  # and its memory is free
+            self._steps = self._begin()  # which frees its memory, and lets `found` fail again
+            self._all = step.found()
         progress(step.share)
         return step

@@ -1,4 +1,4 @@
-"""What Similar Documents shows: ranked pairs, neighbours, search results and shared terms."""
+"""What Similar Documents shows: ranked pairs, neighbours, search results and copies."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from Orange.misc import DistMatrix
 from sklearn.preprocessing import normalize
 
 from orangecontrib.bagofwords.analysis.close_pairs import closest_pairs
+from orangecontrib.bagofwords.analysis.copies import copies
 from orangecontrib.bagofwords.analysis.similarity import Clustering, Pairs, neighbours, search
-from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
 from orangecontrib.bagofwords.bridge.tracing import BagColumns
 from orangecontrib.bagofwords.core.counts import Counts
@@ -25,13 +25,14 @@ from orangecontrib.bagofwords.core.sequences import strings
 from orangecontrib.bagofwords.core.stages import StageCache
 from orangecontrib.bagofwords.core.weights import Weighting, Weights
 from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.runners.copy_groups import CopyGroups
 from orangecontrib.bagofwords.runners.pair_search import PairSearch
-from orangecontrib.bagofwords.runners.pair_texts import PairText
+from orangecontrib.bagofwords.runners.pair_texts import PairText, shared_terms, texts_and_bags
 from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND, DocumentKeys, Selection
 from orangecontrib.bagofwords.tables.results import Columns, make_table
 from orangecontrib.bagofwords.tables.texts import read_texts, text_variables
 
-PAIRS, NEIGHBOURS, SEARCH = range(3)
+PAIRS, NEIGHBOURS, SEARCH, COPIES = range(4)
 SCORINGS = {"cosine": "Cosine", "bm25": "BM25"}
 #: The map and Distances hold a number for every pair; neighbours compute one.
 MOST_MAPPED, MOST_PAIRED = 3000, 200_000
@@ -51,6 +52,7 @@ class SimilarDocumentsRequest:
     chosen: tuple[Selection, Selection] | None
     queries: Table | None = None
     text_columns: tuple[str, ...] = ()
+    least_for_copies: float = NEAR_DUPLICATE
 
     @property
     def most_pairs(self) -> int:
@@ -64,7 +66,6 @@ class Ranking:
     pairs: Pairs
     columns: Columns
     table: Table
-    names: np.ndarray
     firsts: sp.csr_matrix
     seconds: sp.csr_matrix
     score_name: str
@@ -72,18 +73,31 @@ class Ranking:
     #: What the list has, in the user's words.
     extent: str = ""
     is_finished: bool = True
+    groups: CopyGroups | None = None
+
+
+@dataclass(frozen=True)
+class CosineMap:
+    clustering: Clustering
+    distances: DistMatrix
+    #: In the clustering's order.
+    cosines: np.ndarray
+    #: Of two different documents. The diagonal is all ones, and would leave the other cells pale.
+    highest: float
+
+    @classmethod
+    def of(cls, unit: sp.csr_matrix, corpus: Table, progress: Progress) -> CosineMap:
+        clustering = Clustering.of(unit, progress)
+        cosines = 1 - clustering.distances[np.ix_(clustering.order, clustering.order)]
+        distances = DistMatrix(clustering.distances, corpus)
+        return cls(clustering, distances, cosines, float(np.triu(cosines, 1).max()))
 
 
 @dataclass(frozen=True)
 class SimilarDocumentsResult:
     request: SimilarDocumentsRequest
     matrix: TermMatrix
-    clustering: Clustering | None
-    distances: DistMatrix | None
-    #: In the clustering's order.
-    cosines: np.ndarray
-    #: Of two different documents. The diagonal is all ones, and would leave the other cells pale.
-    highest_cosine: float
+    map: CosineMap | None
     ranking: Ranking
     #: Of the pairs' first documents, or queries, and of their second ones.
     keys: tuple[DocumentKeys, DocumentKeys]
@@ -96,7 +110,13 @@ class SimilarDocumentsResult:
     shared_table: Table | None
     texts: list[PairText]
     documents: Table | None
+    #: All documents with their copies marked, if those are listed.
+    copies: Table | None
     warnings: list[str]
+
+    @property
+    def clustering(self) -> Clustering | None:
+        return self.map.clustering if self.map else None
 
     def selection(
         self, firsts: Sequence[int] | np.ndarray, seconds: Sequence[int] | np.ndarray
@@ -134,63 +154,42 @@ class SimilarDocumentsRunner:
             "matrix", None, lambda: TermMatrix.of(self.corpus, start, request.text_columns)
         )
         unit = cache.get("unit", None, lambda: normalize(matrix.weights))
-        warnings, clustering, distances = list(matrix.warnings()), None, None
-        cosines, highest = np.empty((0, 0)), 0.0
-        if len(self.corpus) > MOST_MAPPED:
-            warnings.append(f"The map and Distances are left out above {MOST_MAPPED:,} documents.")
-        elif len(self.corpus) > 1:
+        cosine_map = None
+        if 1 < len(self.corpus) <= MOST_MAPPED:
             mapping = part_of(progress, 0.1, 0.3)
-            clustering = cache.get("map", None, lambda: Clustering.of(unit, mapping))
-            distances = cache.get(
-                "distances", None, lambda: DistMatrix(clustering.distances, self.corpus)
-            )
-            cells = np.ix_(clustering.order, clustering.order)
-            cosines = cache.get("cosines", None, lambda: 1 - clustering.distances[cells])
-            highest = cache.get("highest", None, lambda: float(np.triu(cosines, 1).max()))
-        rest = part_of(progress, 0.3 if clustering else 0.1, 1)
+            cosine_map = cache.get("map", None, lambda: CosineMap.of(unit, self.corpus, mapping))
+        rest = part_of(progress, 0.3 if cosine_map else 0.1, 1)
         keys = first_keys = cache.get("keys", None, lambda: DocumentKeys.of(self.corpus))
+        queries = None
         if request.view == SEARCH:
-            texts = [request.typed] if request.typed.strip() else _texts_of(request.queries)
+            texts = queries = (
+                [request.typed] if request.typed.strip() else _texts_of(request.queries)
+            )
             first_keys = cache.get("query keys", texts, lambda: DocumentKeys.of_texts(texts))
-            key: tuple[object, ...] = texts, request.k, request.scoring
+            key = texts, request.k, request.scoring
             ranking = cache.get(
                 "list", key, lambda: self._search(matrix, unit, texts, request, rest)
             )
         else:
-            pairs, early = Pairs.join([]), None
-            if 2 <= len(self.corpus) <= MOST_PAIRED:
-                pair_search = self._pair_search(unit, request)
-                early = pair_search.early(rest, waiting_since) if may_be_early else None
-                pairs = early or pair_search.all(rest)
-            key = request.view, request.k, request.least_cosine, early is None
-            ranking = cache.get(
-                "list", key, lambda: _among_documents(pairs, matrix, unit, request, early is None)
+            ranking = self._compare(
+                matrix, unit, request, rest, waiting_since if may_be_early else None
             )
-
         chosen = _chosen_pairs(request.chosen, (first_keys, keys), ranking.pairs)
-        shared: Columns = {}
-        pair_texts = []
-        if chosen:
-            first, second = chosen[0]
-            shared, products = _shared_terms(ranking, matrix.terms, first, second)
-            documents, parts = cache.get("texts", None, lambda: _texts_and_bags(matrix))
-            first_text = texts[first] if request.view == SEARCH else documents[first]
-            first_title = "Query" if request.view == SEARCH else ranking.names[first]
-            pair_texts = [
-                PairText.of(first_title, first_text, parts, products),
-                PairText.of(matrix.titles[second], documents[second], parts, products),
-            ]
+        shared, pair_texts = (
+            self._pair(matrix, ranking, *chosen[0], queries) if chosen else ({}, [])
+        )
         rows = np.unique([pair[1:] if request.view == SEARCH else pair for pair in chosen])
+        marked = None
+        if groups := ranking.groups:
+            marked = cache.get("marked", groups, lambda: groups.documents(self.corpus))
+            rows = groups.with_their_groups(rows.astype(int))
         either_way = chosen + [pair[::-1] for pair in chosen if request.view == PAIRS]
         codes = ranking.pairs.first * len(self.corpus) + ranking.pairs.second
         listed = np.flatnonzero(np.isin(codes, [a * len(self.corpus) + b for a, b in either_way]))
         return SimilarDocumentsResult(
             request,
             matrix,
-            clustering=clustering,
-            distances=distances,
-            cosines=cosines,
-            highest_cosine=highest,
+            map=cosine_map,
             ranking=ranking,
             keys=(first_keys, keys),
             chosen=chosen,
@@ -199,13 +198,69 @@ class SimilarDocumentsRunner:
             shared_table=make_table("Shared Terms", shared, words="Term") if chosen else None,
             texts=pair_texts,
             documents=self.corpus[rows] if chosen else None,
-            warnings=ranking.notes + warnings,
+            copies=marked,
+            warnings=[*ranking.notes, *matrix.warnings()],
         )
+
+    def _texts(self, matrix: TermMatrix) -> tuple[list[str], list[BagColumns]]:
+        return self._cache.get("texts", None, lambda: texts_and_bags(matrix))
+
+    def _pair(
+        self,
+        matrix: TermMatrix,
+        ranking: Ranking,
+        first: int,
+        second: int,
+        queries: list[str] | None,
+    ) -> tuple[Columns, list[PairText]]:
+        """The terms that the two share, and their texts."""
+        shared, products = shared_terms(
+            ranking.firsts[first], ranking.seconds[second], matrix.terms
+        )
+        documents, parts = self._texts(matrix)
+        sides = [
+            ("Query", queries[first]) if queries else (matrix.titles[first], documents[first]),
+            (matrix.titles[second], documents[second]),
+        ]
+        return shared, [PairText.of(title, text, parts, products) for title, text in sides]
+
+    def _compare(
+        self,
+        matrix: TermMatrix,
+        unit: sp.csr_matrix,
+        request: SimilarDocumentsRequest,
+        progress: Progress,
+        waiting_since: float | None,
+    ) -> Ranking:
+        """With `waiting_since`, the list may be one that is not finished."""
+        pairs, early = Pairs.join([]), None
+        is_paired = 2 <= len(self.corpus) <= MOST_PAIRED
+        if is_paired:
+            pair_search = self._pair_search(unit, request)
+            early = None if waiting_since is None else pair_search.early(progress, waiting_since)
+            pairs = early or pair_search.all(progress)
+
+        def listed() -> Ranking:
+            if request.view == COPIES and is_paired:
+                ranking = _copy_ranking(CopyGroups.of(pairs, self._texts(matrix)[0]), matrix, unit)
+            else:
+                ranking = _pair_ranking(pairs, matrix, unit, request)
+            if early is None:
+                return ranking
+            note = "The list is not finished. The outputs are sent when it is."
+            extent = f"Still looking… {len(ranking.pairs):,} so far."
+            return replace(ranking, extent=extent, notes=[note], is_finished=False)
+
+        options = request.k, request.least_cosine, request.least_for_copies
+        return self._cache.get("list", (request.view, options, early is None), listed)
 
     def _pair_search(self, unit: sp.csr_matrix, request: SimilarDocumentsRequest) -> PairSearch:
         if request.view == NEIGHBOURS:
             steps = partial(neighbours, unit, request.k)
             return self._cache.get("neighbours", request.k, lambda: PairSearch(steps))
+        if request.view == COPIES:
+            steps = partial(copies, unit, request.least_for_copies, MOST_CLOSE_PAIRS)
+            return self._cache.get("copies", request.least_for_copies, lambda: PairSearch(steps))
         steps = partial(closest_pairs, unit, request.least_cosine, request.most_pairs)
         return self._cache.get("pairs", request.least_cosine, lambda: PairSearch(steps))
 
@@ -232,25 +287,28 @@ class SimilarDocumentsRunner:
         if n_unknown := int((queries.getnnz(axis=1) == 0).sum()):
             notes.append(f"Queries with no term that has a weight in this corpus: {n_unknown:,}.")
         names = np.array([" ".join(text[:200].split()) for text in texts], object)
-        headings = "Query", "Document", SCORINGS[request.scoring]
-        pairs = search(queries, documents, request.k, progress)
-        return _ranking(pairs, headings, names, matrix, (queries, documents), notes)
+        pairs, score_name = (
+            search(queries, documents, request.k, progress),
+            SCORINGS[request.scoring],
+        )
+        columns = {
+            "Query": names[pairs.first],
+            "Document": matrix.titles[pairs.second],
+            score_name: pairs.scores,
+            "Row": pairs.second + 1,
+        }
+        extent = f"Up to {counted(request.k, 'result')} for each query." if texts else ""
+        table = make_table("Pairs", columns)
+        return Ranking(pairs, columns, table, queries, documents, score_name, notes, extent)
 
 
-def _among_documents(
-    pairs: Pairs,
-    matrix: TermMatrix,
-    unit: sp.csr_matrix,
-    request: SimilarDocumentsRequest,
-    is_finished: bool,
+def _pair_ranking(
+    pairs: Pairs, matrix: TermMatrix, unit: sp.csr_matrix, request: SimilarDocumentsRequest
 ) -> Ranking:
-    notes, listed = [], counted(len(pairs), "pair")
+    notes = []
     if not 2 <= unit.shape[0] <= MOST_PAIRED:
         extent = ""
         notes.append(f"Pairs need from 2 to {MOST_PAIRED:,} documents. Search still works.")
-    elif not is_finished:
-        extent = f"Still looking… {listed} so far."
-        notes.append("The list is not finished. The outputs are sent when it is.")
     elif request.view == NEIGHBOURS:
         extent = f"Up to {counted(request.k, 'neighbour')} of each document."
     elif len(pairs) == request.most_pairs:
@@ -258,38 +316,37 @@ def _among_documents(
         if request.least_cosine:
             notes.append(f"More pairs may be this close; the list stops at {len(pairs):,}.")
         elif pairs.scores[-1] >= NEAR_DUPLICATE:
-            notes.append(
-                f"There may be more near-duplicates than these {listed}. "
-                f"To list them, set “Cosine of at least” to {NEAR_DUPLICATE}."
-            )
+            extent += " They are all copies, and there may be more: see Copies."
     elif request.least_cosine:
         extent = f"All pairs with a cosine of at least {request.least_cosine:g}: {len(pairs):,}."
     else:
         extent = f"All pairs with a cosine above 0: {len(pairs):,}."
-    headings = "Document", "Neighbour" if request.view == NEIGHBOURS else "Other document", "Cosine"
-    ranking = _ranking(pairs, headings, matrix.titles, matrix, (unit, unit), notes)
-    return replace(ranking, extent=extent, is_finished=is_finished)
-
-
-def _ranking(
-    pairs: Pairs,
-    headings: tuple[str, ...],
-    names: np.ndarray,
-    matrix: TermMatrix,
-    vectors: tuple[sp.csr_matrix, sp.csr_matrix],
-    notes: list[str],
-) -> Ranking:
-    values = names[pairs.first], matrix.titles[pairs.second], pairs.scores
-    columns = dict(zip(headings, values, strict=True))
+    columns = {
+        "Document": matrix.titles[pairs.first],
+        "Neighbour" if request.view == NEIGHBOURS else "Other document": matrix.titles[
+            pairs.second
+        ],
+        "Cosine": pairs.scores,
+        "Row": pairs.first + 1,
+        "Other row": pairs.second + 1,
+    }
     return Ranking(
-        pairs,
-        columns,
-        table=make_table("Pairs", columns),
-        names=names,
-        firsts=vectors[0],
-        seconds=vectors[1],
-        score_name=headings[2],
-        notes=notes,
+        pairs, columns, make_table("Pairs", columns), unit, unit, "Cosine", notes, extent
+    )
+
+
+def _copy_ranking(groups: CopyGroups, matrix: TermMatrix, unit: sp.csr_matrix) -> Ranking:
+    pairs = groups.pairs
+    columns = {
+        "Original": matrix.titles[pairs.first],
+        "Least alike copy": matrix.titles[pairs.second],
+        "Cosine": pairs.scores,
+        "Row": pairs.first + 1,
+        "Copies": groups.n_copies,
+    }
+    table = make_table("Pairs", columns)
+    return Ranking(
+        pairs, columns, table, unit, unit, "Cosine", [], groups.describe(), groups=groups
     )
 
 
@@ -317,28 +374,3 @@ def _chosen_pairs(
         if len(found) or not len(rows):
             return [(first, second) for first, second in found.tolist()]
     return list(zip(pairs.first[:1].tolist(), pairs.second[:1].tolist(), strict=True))
-
-
-def _texts_and_bags(matrix: TermMatrix) -> tuple[list[str], list[BagColumns]]:
-    """The text that the first bag read, and the bags that can find their terms in it."""
-    corpus = matrix.corpus
-    for part in matrix.parts:
-        if isinstance(source := part.bag.source, TextSource):
-            alike = [p for p in matrix.parts if p.bag.source.variables == source.variables]
-            return source.texts(corpus), [part for part in alike if part.has_text]
-    variables = text_variables(corpus)
-    return read_texts(corpus, variables) if variables else [""] * len(corpus), []
-
-
-def _shared_terms(
-    ranking: Ranking, terms: np.ndarray, first: int, second: int
-) -> tuple[Columns, dict[int, float]]:
-    """Their table, and their products by column, which sum to the pair's score."""
-    one, other = ranking.firsts[first], ranking.seconds[second]
-    columns, i, j = np.intersect1d(one.indices, other.indices, return_indices=True)
-    products = one.data[i] * other.data[j]
-    order = np.argsort(-products, kind="stable")
-    values = terms[columns], one.data[i], other.data[j], products
-    headings = "Term", "In the first", "In the second", "Product"
-    table = {heading: column[order] for heading, column in zip(headings, values, strict=True)}
-    return table, dict(zip(columns.tolist(), products.tolist(), strict=True))

@@ -13,12 +13,14 @@ from Orange.data import Table
 from Orange.misc import DistMatrix
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.widgetpreview import WidgetPreview
-from Orange.widgets.widget import Input, Output
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.core.wording import counted, shortened
+from orangecontrib.bagofwords.core.wording import counted, shortened, some_of
 from orangecontrib.bagofwords.runners.pair_texts import PairText
 from orangecontrib.bagofwords.runners.similar_documents import (
+    COPIES,
+    MOST_MAPPED,
     NEAR_DUPLICATE,
     NEIGHBOURS,
     PAIRS,
@@ -37,15 +39,24 @@ from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
 STYLES = dict.fromkeys(("Cosine", "BM25", "In the first", "In the second", "Product"), ".3f")
-TITLES = {PAIRS: "Closest Pairs", NEIGHBOURS: "Neighbours", SEARCH: "Search"}
+STYLES |= dict.fromkeys(("Row", "Other row", "Copies"), ",d")
+TITLES = {PAIRS: "Closest Pairs", NEIGHBOURS: "Neighbours", SEARCH: "Search", COPIES: "Copies"}
+MEANINGS = {
+    "Cosine": "The cosine tells how alike two texts are: 1 if they have the same words, and 0 if "
+    "they share none.",
+    "BM25": "BM25 is a search engine's score: the higher, the better a document fits the query.",
+}
+#: With more documents the tree is a black block, and in a report no name could be read.
+_MOST_WITH_TREE, _MOST_REPORTED_ON_MAP = 500, 150
+_MOST_REPORTED_CHARACTERS = 1000
 
 
 class OWSimilarDocuments(BackgroundWidget):
     name = "Similar Documents"
-    description = "Map which documents are alike, find the closest pairs, and search."
+    description = "Map which documents are alike, find copies and the closest pairs, and search."
     icon = "icons/SimilarDocuments.svg"
     priority = 60
-    keywords = "similar documents, cosine, clustermap, neighbours, duplicates, search, bm25"
+    keywords = "similar documents, cosine, clustermap, neighbours, copies, duplicates, search, bm25"
 
     class Inputs:
         corpus = Input("Corpus", Table, default=True)
@@ -56,6 +67,10 @@ class OWSimilarDocuments(BackgroundWidget):
         pairs = Output("Pairs", Table, dynamic=False)
         shared = Output("Shared Terms", Table, dynamic=False)
         distances = Output("Distances", DistMatrix)
+        copies = Output("Copies", Table)
+
+    class Information(OWWidget.Information):
+        no_map = Msg(f"The map and Distances are left out above {MOST_MAPPED:,} documents.")
 
     #: From the task's thread, with a result whose list is not finished.
     found_early = Signal(object)
@@ -67,6 +82,7 @@ class OWSimilarDocuments(BackgroundWidget):
     text_columns = Setting([], schema_only=True)
     view = Setting(PAIRS, schema_only=True)
     least_cosine = Setting(0.0, schema_only=True)
+    least_for_copies = Setting(NEAR_DUPLICATE, schema_only=True)
     k = Setting(10)
     n_results = Setting(10)
     typed = Setting("", schema_only=True)
@@ -89,29 +105,9 @@ class OWSimilarDocuments(BackgroundWidget):
         self.map.setMinimumWidth(440)
         self.texts = MarkedText(), MarkedText()
         self.title_filter = QLineEdit(placeholderText="Find a title…", clearButtonEnabled=True)
-        threshold = Number(0, 1, 2, f"About {NEAR_DUPLICATE} lists near-duplicates.")
-        typed = Text(
-            "Type a query and press Enter…", "With no text here, the Queries input is used."
-        )
-        controls = {"least_cosine": threshold, "typed": typed, "scoring": Choice(SCORINGS)}
-        controls["k"] = Number(1, 100, tip="How many neighbours each document has.")
-        controls["n_results"] = Number(1, 1000, tip="How many results each query has.")
-        pages = {title: QWidget() for title in TITLES.values()}
-        for page, parts in zip(
-            pages.values(),
-            (
-                (QLabel("Cosine of at least:"), threshold),
-                (self.title_filter, QLabel("Each:"), controls["k"]),
-                (typed, controls["scoring"], QLabel("Results:"), controls["n_results"]),
-            ),
-            strict=True,
-        ):
-            row(*parts, parent=page).setContentsMargins(6, 6, 6, 6)
-        controls["view"] = Tabs(pages)
-        for name, control in controls.items():
-            bind(self, name, control, self.on_list_changed)
+        tabs = self._add_tabs()
         pair = column(self.pair, split(split(*self.texts, [1, 1]), self.shared, [3, 2], True))
-        lists = split(column(controls["view"], self.list, self.extent), pair, [2, 3], True)
+        lists = split(column(tabs, self.list, self.extent), pair, [1, 1], True)
         heading, text = QWidget(), bind(self, "text_columns", TextChoice(), self.ask)
         text.setMinimumContentsLength(14)
         row(QLabel("Text:"), text, self.summary, parent=heading).setStretch(2, 1)
@@ -121,6 +117,44 @@ class OWSimilarDocuments(BackgroundWidget):
         self.map.clicked.connect(self.on_cell_clicked)
         self.found_early.connect(self.on_found_early)
         self.clear_shown()
+
+    def _add_tabs(self) -> Tabs:
+        """Each has only the options of its list. The list below them is one for all."""
+
+        def bound(name: str, control: QWidget) -> QWidget:
+            return bind(self, name, control, self.on_list_changed)
+
+        typed = Text(
+            "Type a query and press Enter…", "With no text here, the Queries input is used."
+        )
+        lines = {
+            PAIRS: (
+                QLabel("Cosine of at least:"),
+                bound("least_cosine", Number(0, 1, 2, MEANINGS["Cosine"])),
+            ),
+            NEIGHBOURS: (
+                self.title_filter,
+                QLabel("Each:"),
+                bound("k", Number(1, 100, tip="How many neighbours each document has.")),
+            ),
+            SEARCH: (
+                bound("typed", typed),
+                bound("scoring", Choice(SCORINGS, "\n".join(MEANINGS.values()))),
+                QLabel("Results:"),
+                bound("n_results", Number(1, 1000, tip="How many results each query has.")),
+            ),
+            COPIES: (
+                QLabel("A copy has a cosine of at least:"),
+                bound("least_for_copies", Number(0.5, 1, 2, MEANINGS["Cosine"])),
+            ),
+        }
+        pages = {title: QWidget() for title in TITLES.values()}
+        for view, page in enumerate(pages.values()):
+            line = row(*lines[view], parent=page)
+            line.setContentsMargins(6, 6, 6, 6)
+            if view in (PAIRS, COPIES):
+                line.addStretch()
+        return bound("view", Tabs(pages))
 
     def sizeHint(self) -> QSize:
         return QSize(1250, 660)
@@ -149,7 +183,7 @@ class OWSimilarDocuments(BackgroundWidget):
 
     def on_cell_clicked(self, row_: int, column_: int) -> None:
         if self.shown and self.shown.clustering:
-            self.view = PAIRS if self.view == SEARCH else self.view
+            self.view = PAIRS if self.view in (SEARCH, COPIES) else self.view
             first, second = self.shown.clustering.order[[row_, column_]].tolist()
             keys = self.shown.keys[1]
             self.choose((keys.selection([first]), keys.selection([second])))
@@ -172,6 +206,7 @@ class OWSimilarDocuments(BackgroundWidget):
             chosen=self.chosen,
             queries=self.queries,
             text_columns=tuple(self.text_columns),
+            least_for_copies=self.least_for_copies,
         )
         if self.runner is None:
             return None
@@ -185,7 +220,8 @@ class OWSimilarDocuments(BackgroundWidget):
         self.summary.setText(result.matrix.describe())
         if not before or before.matrix is not result.matrix:
             self.draw_map(result)
-            self.Outputs.distances.send(result.distances)
+            self.Information.no_map(shown=not result.map and len(result.matrix.corpus) > 1)
+            self.Outputs.distances.send(result.map.distances if result.map else None)
         # Other widgets could not tell an unfinished list from a whole one.
         is_finished = result.ranking.is_finished
         if not before or before.ranking is not result.ranking:
@@ -193,12 +229,14 @@ class OWSimilarDocuments(BackgroundWidget):
             self.list.fill(result.ranking.columns, STYLES)
             self.filter_titles()
             self.Outputs.pairs.send(result.ranking.table if is_finished else None)
+            self.Outputs.copies.send(result.copies if is_finished else None)
         self.show_chosen(result)
         self.Outputs.documents.send(result.documents if is_finished else None)
         self.Outputs.shared.send(result.shared_table if is_finished else None)
 
     def clear_result(self) -> None:
         self.summary.setText(self.nothing_shown)
+        self.Information.no_map.clear()
         self.pair.clear()
         self.extent.clear()
         self.map.clear()
@@ -207,21 +245,21 @@ class OWSimilarDocuments(BackgroundWidget):
             table.fill({}, STYLES)
 
     def draw_map(self, result: SimilarDocumentsResult) -> None:
-        self.map.setVisible(result.clustering is not None)
-        if (clustering := result.clustering) is None:
+        self.map.setVisible(result.map is not None)
+        if result.map is None:
             self.map.clear()
             return
-        order = clustering.order
-        titles, cosines = result.matrix.titles[order], result.cosines
-        top = max(result.highest_cosine, 0.01)
-        self.map.show_matrix(cosines, (titles, titles), ("Cosine", top), clustering.branches())
+        order = result.map.clustering.order
+        titles, scale = result.matrix.titles[order], ("Cosine", max(result.map.highest, 0.01))
+        tree = result.map.clustering.branches() if len(order) <= _MOST_WITH_TREE else None
+        self.map.show_matrix(result.map.cosines, (titles, titles), scale, tree)
         self.map.show_classes(result.matrix.corpus, order)
 
     def filter_titles(self) -> None:
         if self.shown and self.shown.request.view == NEIGHBOURS:
-            ranking, wanted = self.shown.ranking, self.title_filter.text().lower()
-            has_it = np.array([wanted in title.lower() for title in ranking.names])
-            self.list.model().show_only(has_it[ranking.pairs.first])
+            wanted = self.title_filter.text().lower()
+            has_it = np.array([wanted in title.lower() for title in self.shown.matrix.titles])
+            self.list.model().show_only(has_it[self.shown.ranking.pairs.first])
 
     def show_chosen(self, result: SimilarDocumentsResult) -> None:
         ranking, is_search = result.ranking, result.request.view == SEARCH
@@ -246,22 +284,32 @@ class OWSimilarDocuments(BackgroundWidget):
             view.show_html(_html(text) if text else "")
 
     def report_result(self, shown: SimilarDocumentsResult) -> None:
-        items = [("Corpus", shown.matrix.describe())]
-        if shown.request.view == PAIRS and shown.request.least_cosine:
-            items.append(("Cosine of at least", f"{shown.request.least_cosine:g}"))
-        if shown.ranking.extent:
-            items.append(("List", shown.ranking.extent))
+        request, ranking, listed = shown.request, shown.ranking, self.list.model()
+        self.report_sentences(_finding(shown))
+        method = MEANINGS[ranking.score_name]
+        if request.view == COPIES:
+            method += (
+                f" A copy has a cosine of at least {request.least_for_copies:g} with an earlier "
+                "document. An exact one repeats a text but for capitals and spaces."
+            )
+        items = [("Corpus", shown.matrix.describe()), ("Method", method)]
+        if ranking.extent and ranking.is_finished and not ranking.groups:
+            items.append(("List", ranking.extent))
         self.report_texts(items, shown.warnings)
-        if shown.clustering:
-            self.report_plot("Cosine similarity, ordered by average linkage", self.map.ci)
-        self.report_table(
-            TITLES[shown.request.view], self.list.model().report_rows(), header_rows=1
-        )
+        if len(listed.rows):
+            self.report_list(TITLES[request.view], listed.columns, listed.rows)
+        is_small = len(shown.matrix.corpus) <= _MOST_REPORTED_ON_MAP
+        if shown.map and is_small and request.view in (PAIRS, NEIGHBOURS):
+            self.report_plot("All pairs", self.map.ci)
+            self.report_sentences("The darker a cell, the more alike its two documents are.")
         if shown.chosen:
-            self.report_texts([], [self.pair.text()])
-            self.report_table(self.shared.model().report_rows(), header_rows=1)
-            for view in self.texts:
-                self.report_raw("", view.html)
+            terms = shown.shared["Term"].tolist()
+            self.report_name("The selected pair")
+            self.report_sentences(
+                f"The terms that they share, the weightiest first: {some_of(terms, 15) or 'none'}."
+            )
+            for text in shown.texts:
+                self.report_raw(_html(text.start(_MOST_REPORTED_CHARACTERS)))
 
     @classmethod
     def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
@@ -272,13 +320,27 @@ class OWSimilarDocuments(BackgroundWidget):
                 settings["chosen"] = [first for first, _ in pairs], [second for _, second in pairs]
 
 
+def _finding(result: SimilarDocumentsResult) -> str:
+    ranking = result.ranking
+    if ranking.groups or not ranking.is_finished:
+        return ranking.extent
+    if not len(ranking.pairs):
+        return "Nothing was found."
+    best = int(ranking.pairs.scores.argmax())
+    first, second = (shortened(texts[best], 100) for texts in [*ranking.columns.values()][:2])
+    score = f"{ranking.score_name}: {ranking.pairs.scores[best]:.3f}"
+    if result.request.view == SEARCH:
+        return f"The best match for “{first}” is “{second}” ({score})."
+    return f"No two documents are more alike than “{first}” and “{second}” ({score})."
+
+
 def _html(text: PairText) -> str:
     # Even the least of the shared terms must be seen to be marked.
     marks = [(*span, shade(ORANGE, 0.25 + 0.75 * s**0.7)) for span, s in text.strengths.items()]
     # A paper's lines would be broken twice in so narrow a view. Its paragraphs stay.
     html = marked(re.sub(r"(?<!\n)\n(?!\n)", " ", text.text), marks)
     if text.is_cut:
-        html += "<p><i>… The text goes on; the list of shared terms covers all of it.</i></p>"
+        html += "<p><i>… The text goes on. The shared terms are those of all of it.</i></p>"
     if text.text and " ".join(text.text[:200].split()).startswith(text.title.rstrip("…")):
         return html  # its title is only the start of the text
     return f"<p><b>{escape(shortened(text.title, 200))}</b></p>{html}"

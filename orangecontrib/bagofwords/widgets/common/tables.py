@@ -39,7 +39,9 @@ class Column:
     @classmethod
     def of(cls, heading: str, values: np.ndarray, style: str | None = None) -> Column:
         """A column of texts or, with a format such as ".2f", of numbers."""
-        order = cache(lambda: np.argsort(values if style is None else -values, kind="stable"))
+        order = cache(
+            lambda: np.argsort(_ranks(values) if style is None else -values, kind="stable")
+        )
 
         def text(row: int) -> str:
             if style is None:
@@ -47,6 +49,13 @@ class Column:
             return "" if np.isnan(values[row]) else format(values[row], style)
 
         return cls(heading, text, order, style is not None)
+
+
+def _ranks(texts: np.ndarray) -> np.ndarray:
+    """A list of pairs has each title many times, and texts are slow to compare."""
+    texts = texts.tolist()
+    ranks = {text: rank for rank, text in enumerate(sorted(set(texts)))}
+    return np.fromiter(map(ranks.__getitem__, texts), int, len(texts))
 
 
 def term_columns(figures: TermFigures, tips: Mapping[str, str] | None = None) -> list[Column]:
