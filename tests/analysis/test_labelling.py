@@ -112,3 +112,15 @@ def test_the_sentence_says_whether_labelling_pays(accuracies, n_sampled, said):
         said
         in Curve(np.array([100, 141, 200]), np.array(accuracies), n_sampled, n_sampled).verdict()
     )
+
+
+def test_several_codes_get_the_probabilities_that_each_would_get_alone():
+    generator = np.random.default_rng(0)
+    space = Space.of(sp.csr_matrix(generator.random((60, 20)) * (generator.random((60, 20)) < 0.3)))
+    texts = np.arange(30)
+    codes = np.c_[texts % 2 == 0, texts < 0, texts % 3 == 0, texts >= 0]
+    together = teach(space, texts, codes, True).probabilities
+    assert together[:, [1, 3]].tolist() == [[0, 1]] * 60
+    for code in (0, 2):
+        alone = teach(space, texts, codes[:, [code]], True).probabilities
+        assert together[:, code] == pytest.approx(alone[:, 0], abs=1e-5)

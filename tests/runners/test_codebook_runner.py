@@ -49,7 +49,7 @@ def test_matches_list_each_entrys_words():
 def test_documents_without_a_category_are_counted_selected_and_shown():
     result = run(make_table([*PETS, "", "A bird", "One bird sings", "?"]), language="en")
     assert result.coding.describe() == (
-        "Without a category: 4 of 8 documents (50\u00a0%). Blank: 2 of those."
+        "Without a category: 4 of 8 documents (50\u00a0%). Of those, without any word: 2."
     )
     assert len(result.selected) == 4
     assert [example.text for example in result.examples] == ["A bird", "One bird sings"]
@@ -161,3 +161,12 @@ def test_the_input_is_left_as_it_was():
     run(table, measure="rate")
     assert pickle.dumps(table) == before
     assert np.shape(table.X) == (4, 0)
+
+
+def test_the_forms_that_a_category_misses_are_offered_and_subjects_come_before_filler():
+    texts = ["battery", "batteries", "not batteries", "battery, batteries", "not ink", "not prices"]
+    result = run(
+        make_table(texts), (("c", ("battery", "low prices")),), category="c", language="en"
+    )
+    assert result.other_forms == [("batteries", 2)]
+    assert (result.uncovered[0], result.uncovered[-1]) == (("batteries", 2), ("not", 3))

@@ -225,3 +225,16 @@ def test_every_document_has_one_theme_which_the_column_computes_again(texts, k, 
     assert all(found.count(name) == size for name, size in sizes)
     assert applied(result, texts) == found
     assert all(name == "No theme" for text, name in zip(texts, found, strict=True) if not text)
+
+
+def test_filler_is_left_out_as_written_so_a_subject_with_its_stem_stays():
+    assert are_general(["vill", "nu", "villa"], "sv").tolist() == [True, True, False]
+
+
+def test_documents_with_their_themes_first_key_word_are_listed_first():
+    texts = ["ink cost"] * 4 + ["ink"] * 3 + ["cost smudge"] * 2 + ["ink cost smudge"] + ["app"] * 9
+    step = {"do": "find", "parts": [], "language": "en", "phrases": []}
+    steps = step, {"do": "start", "words": "ink, smudge"}
+    theme = ThemesRunner(corpus_of(texts)).run(ThemesRequest(steps=steps)).overview.themes[0]
+    assert theme.key_words[0] == "ink"
+    assert sorted(theme.rows[-2:]) == [7, 8]

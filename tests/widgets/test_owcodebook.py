@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -6,7 +7,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QTextCursor
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QFileDialog
-from Orange.data import Domain, StringVariable, Table
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table
 
 from orangecontrib.bagofwords.widgets.owcodebook import OWCodebook
 from orangecontrib.bagofwords.widgets.parts.codebook_entries import remark_on
@@ -150,3 +151,12 @@ class TestCodebook(base.BackgroundWidgetTest):
         self.widget.refresh()
         self.finish()
         assert "<i>Cats is counted 3 times, in 2 documents" in self.page.examples.toPlainText()
+
+    def test_the_report_begins_with_the_commonest_and_lists_differences_beyond_chance(self):
+        books = {"My codebook": [("Owls", "owl"), ("Cats", "cat")]}
+        self.widget = self.create_widget(OWCodebook, {"codebooks": books, "shares_by": "Shop"})
+        table = make_table(["cat"] * 18 + ["owl"] * 4 + ["dog"] * 18)
+        self.send("Corpus", table.add_column(DiscreteVariable("Shop", "ab"), [0] * 20 + [1] * 20))
+        report = " ".join(re.sub("<[^>]+>", " ", self.report()).split())
+        assert "“Cats” is the commonest, in 45 % of the 40 documents, followed by “Owls”" in report
+        assert "(%) Cats a 90.0 45.0 Cats b 0.0 45.0" in report

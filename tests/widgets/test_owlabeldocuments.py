@@ -126,7 +126,7 @@ class TestOWLabelDocuments(base.BackgroundWidgetTest):
             if (code := truth(self.shown())[0]) in (names := self.widget.desk.names):
                 keys(str(names.index(code) + 1))
             else:
-                keys("+", *code, Qt.Key_Return)
+                keys(*code, Qt.Key_Return)  # without the +, as a newcomer would
             if "skipped" in self.shown():
                 self.widget.page.which.show_value("skipped")
         assert self.users() == {text: truth(text)[0] for text in answers(100)}
@@ -289,7 +289,7 @@ class TestOWLabelDocuments(base.BackgroundWidgetTest):
             for _ in range(25):
                 step = rng.choice("lllnsdfow")
                 if step in "ln" and self.widget.desk.text is not None:
-                    text, several = self.shown(), self.widget.has_several
+                    text, several = self.shown(), self.widget.desk.is_several
                     if step == "l" or not several:
                         self.press(code := rng.choice(["price", "staff"]))
                     if several:
@@ -313,3 +313,10 @@ class TestOWLabelDocuments(base.BackgroundWidgetTest):
             self.send("Corpus", every)
             assert expected
             assert self.users() == expected
+
+    def test_a_text_that_is_read_in_parts_has_the_same_key_in_any_spacing(self):
+        self.start(table_of(["Long  text\n" * 30_000, "long text " * 30_000, "short"]))
+        assert self.widget.desk.sheet.pool.spellings.tolist() == [
+            " ".join(["long text"] * 30_000),
+            "short",
+        ]

@@ -36,3 +36,18 @@ class TestSharesView(GuiTest):
         for table, shown in ((self.table, "Age"), (make_table(), "Nothing"), (self.table, "Age")):
             self.view.by.set_table(table)
             assert self.view.by.currentText() == shown
+
+    def test_many_codes_in_many_groups_are_cells_with_their_percentages(self):
+        table = make_table(["some words"] * 50).add_column(
+            DiscreteVariable("Shop", "abcde"), np.arange(50) // 10
+        )
+        members = np.arange(50)[:, None] % 10 < np.arange(1, 10)
+        self.view.show_shares(shares_of(table, list("ABCDEFGHI"), members, "Shop"))
+        assert self.view.chart.numbers == [str(n) for n in range(10, 100, 10)] * 5
+        assert "Each cell is a percentage" in self.view.legend.text()
+
+    def test_half_a_tenth_is_rounded_up_as_in_excel(self):
+        members = np.arange(2000)[:, None] < [85, 61]
+        self.view.show_shares(shares_of(make_table(["a"] * 2000), ["x", "y"], members, ""))
+        assert [row[3] for row in self.view.table.model().report_rows()[1:]] == ["4.3", "3.1"]
+        assert self.view.shares.table.get_column("Share (%)").tolist() == [4.3, 3.1]

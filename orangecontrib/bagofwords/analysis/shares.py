@@ -28,6 +28,11 @@ class GroupShares:
         return np.rint(self.shares * self.sizes[:, None])
 
 
+def percentages(shares: np.ndarray) -> np.ndarray:
+    """With one decimal. A half goes up, as in Excel: 85 of 2,000 are 4.3 %, not NumPy's 4.2."""
+    return np.floor(1000 * shares + 0.5 + 1e-9) / 10
+
+
 def membership(groups: np.ndarray | None, n_documents: int) -> sp.csr_matrix:
     """A row that has all documents, and then one for each group. Groups are numbered from 0."""
     everyone = sp.csr_matrix(np.ones((1, n_documents)))

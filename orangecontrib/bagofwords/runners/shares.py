@@ -8,8 +8,14 @@ import numpy as np
 import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
-from orangecontrib.bagofwords.analysis.shares import GroupShares, count_shares, membership
+from orangecontrib.bagofwords.analysis.shares import (
+    GroupShares,
+    count_shares,
+    membership,
+    percentages,
+)
 from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.core.wording import counted, percent
 from orangecontrib.bagofwords.tables.groupings import Groups, groups_of
 
 ALL = "All documents"
@@ -27,6 +33,13 @@ class Shares:
     warnings: list[str]
     #: Whether a model stands in for the documents that nobody has read.
     is_estimated: bool
+    #: Whether the last name is no code, but stands for the documents that have none.
+    has_rest: bool = False
+
+    @property
+    def largest(self) -> np.ndarray:
+        """The numbers of the codes, from the commonest down."""
+        return np.argsort(-self.figures.shares[0, : len(self.names) - self.has_rest], kind="stable")
 
     @cached_property
     def columns(self) -> dict[str, np.ndarray]:
@@ -38,7 +51,10 @@ class Shares:
         numbers = (
             figures.counts[cells],
             figures.sizes[rows].astype(float),
-            *(100 * values[cells] for values in (figures.shares, figures.lows, figures.highs)),
+            *(
+                percentages(values[cells])
+                for values in (figures.shares, figures.lows, figures.highs)
+            ),
         )
         return {
             "Code": np.array(self.names, object)[codes],
@@ -50,10 +66,7 @@ class Shares:
     @cached_property
     def table(self) -> Table:
         """All its columns are metas, since Save Data would put features before the names."""
-        columns = {
-            heading: values.round(DECIMALS[heading]) if heading in DECIMALS else values
-            for heading, values in self.columns.items()
-        }
+        columns = self.columns
         variables = [
             ContinuousVariable(name, DECIMALS[name]) if name in DECIMALS else StringVariable(name)
             for name in columns
@@ -65,13 +78,26 @@ class Shares:
         table.name = f"Shares by {self.groups.title}" if self.groups else "Shares"
         return table
 
-    def legend(self) -> str:
-        sentences = [
-            "Shares are estimated by the model, and corrected by the answers drawn at random. "
-            "The thin lines are 95 % intervals for all these documents."
-            if self.is_estimated
-            else "The thin lines are 95 % intervals, which take the documents as a sample of more."
-        ]
+    def finding(self) -> str:
+        """The commonest codes, in a sentence."""
+        shares, about = self.figures.shares[0], "about " if self.is_estimated else ""
+        first, *others = [code for code in self.largest[:3] if shares[code]] or [None]
+        if first is None:
+            return ""
+        then = " and ".join(f"“{self.names[c]}” ({percent(shares[c])})" for c in others)
+        return (
+            f"“{self.names[first]}” is the commonest, in {about}{percent(shares[first])} of the "
+            f"{counted(self.figures.sizes[0], 'document')}{then and f', followed by {then}'}."
+        )
+
+    def legend(self, has_lines: bool) -> str:
+        sentences = []
+        if self.is_estimated:
+            sentences.append("The shares are a model's, corrected by the answers drawn at random.")
+        if has_lines:
+            sentences.append(f"Each thin line is a 95 % interval: {self.meaning_of_interval}.")
+        else:
+            sentences.append("Each cell is a percentage of its column's documents.")
         if self.groups:
             sentences.append(
                 "▲ and ▼ mark a share that is higher or lower than in the other documents by more "
@@ -80,6 +106,12 @@ class Shares:
                 else "Chance can explain every difference between the groups."
             )
         return " ".join(sentences)
+
+    @property
+    def meaning_of_interval(self) -> str:
+        if self.is_estimated:
+            return "where the share would very likely be if all the documents were read"
+        return "where the true share very likely is, if the documents are a random sample"
 
 
 def shares_of(

@@ -1,11 +1,11 @@
 """The Codebook widget."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from html import escape
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 from AnyQt.QtCore import QSignalBlocker, QSize, Qt, Signal
 from AnyQt.QtWidgets import QFileDialog, QWidget
 from Orange.data import Table
@@ -33,6 +33,7 @@ from orangecontrib.bagofwords.widgets.common.controls import Button, Choice, Tab
 from orangecontrib.bagofwords.widgets.common.language_choice import LanguageChoice
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, row
 from orangecontrib.bagofwords.widgets.common.shares_view import SharesView
+from orangecontrib.bagofwords.widgets.common.tables import Column
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.parts.codebook_page import CodebookPage
 
@@ -43,7 +44,7 @@ _FORMS_TIP = (
 )
 _OPENED = "Codebooks (*.xlsx *.xlsm *.xls *.csv *.tsv *.txt *.dic *.dicx);;All files (*)"
 _SAVED = {"Excel (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
-_MOST_NAMED_PROBLEMS, _MOST_REPORTED_ENTRIES = 30, 100
+_MOST_NAMED_PROBLEMS, _MOST_REPORTED_ENTRIES = 30, 20
 
 
 class OWCodebook(BackgroundWidget):
@@ -102,6 +103,27 @@ class OWCodebook(BackgroundWidget):
         self.opening: Path | None = None
         self.shown_entries: tuple[str, ...] = ()
 
+        text = bind(self, "text_columns", TextChoice(), self.ask)
+        language = bind(
+            self, "language", LanguageChoice("For its words and their forms."), self.ask
+        )
+        add_box(self.controlArea, "Corpus", ("Text:", text), ("Language:", language))
+        self._add_books()
+        add_box(
+            self.controlArea,
+            "Match words",
+            bind(self, "word_forms", Choice(FORMS, _FORMS_TIP), self.ask),
+        )
+        measures = Choice({measure: label for measure, (label, _) in MEASURES.items()})
+        add_box(self.controlArea, "Columns hold", bind(self, "measure", measures, self.ask))
+        self.controlArea.layout().addStretch()
+
+        self._add_pages()
+        # Orange allows no new task while it hands over the last one's result.
+        self.opened.connect(self.on_opened, Qt.QueuedConnection)
+        self.refresh()
+
+    def _add_books(self) -> None:
         self.books = Choice({}, "All of these are saved with the workflow.")
         self.books.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
         self.books.edited.connect(self.on_book_chosen)
@@ -117,20 +139,8 @@ class OWCodebook(BackgroundWidget):
         row(open_button, Button("Save…", clicked=self.browse_to_save), parent=files)
         row(self.discard_button, self.undo_button, parent=changes)
         add_box(self.controlArea, "Codebook", self.books, self.copy_button, files, changes)
-        text = bind(self, "text_columns", TextChoice(), self.ask)
-        language = bind(
-            self, "language", LanguageChoice("For its words and their forms."), self.ask
-        )
-        add_box(self.controlArea, "Corpus", ("Text:", text), ("Language:", language))
-        add_box(
-            self.controlArea,
-            "Match words",
-            bind(self, "word_forms", Choice(FORMS, _FORMS_TIP), self.ask),
-        )
-        measures = Choice({measure: label for measure, (label, _) in MEASURES.items()})
-        add_box(self.controlArea, "Columns hold", bind(self, "measure", measures, self.ask))
-        self.controlArea.layout().addStretch()
 
+    def _add_pages(self) -> None:
         page = self.page = CodebookPage()
         self.shares = SharesView()
         tabs = Tabs({"Categories": page, "Shares": self.shares})
@@ -145,9 +155,6 @@ class OWCodebook(BackgroundWidget):
         page.entries.cursorPositionChanged.connect(self.on_cursor_moved)
         page.related.chosen.connect(self.add_word)
         page.uncovered.chosen.connect(self.add_word)
-        # Orange allows no new task while it hands over the last one's result.
-        self.opened.connect(self.on_opened, Qt.QueuedConnection)
-        self.refresh()
 
     def sizeHint(self) -> QSize:
         return QSize(1200, 680)
@@ -373,18 +380,26 @@ class OWCodebook(BackgroundWidget):
 
     def report_result(self, result: CodebookResult) -> None:
         request = result.request
-        settings = [
+        matched = "as they are written" if request.word_forms == "kept" else "in all their forms"
+        items = [
+            ("Text", self.controls.text_columns.currentText()),
             ("Language", LANGUAGE_NAMES[result.language]),
-            ("Words are matched", FORMS[request.word_forms]),
-            ("Columns hold", MEASURES[request.measure][0]),
+            (
+                "Method",
+                "A document counts for each category whose words it has, so shares need not add "
+                f"up to 100\u00a0%. Words are matched {matched}.",
+            ),
         ]
-        self.report_texts(settings, [result.coding.describe(), *result.warnings])
-        rows: list[list[Any]] = [["Category", "Documents", "Entries"]]
-        for name, entries in request.codebook:
-            listed = some_of(entries, _MOST_REPORTED_ENTRIES)
-            rows.append([escape(name), f"{result.coding.n_documents(name):,}", escape(listed)])
-        self.report_table("Codebook", rows, header_rows=1)
-        self.shares.report(self)
+        finding = result.shares.finding() if result.shares else "The codebook has no words yet."
+        self.report_sentences(f"{finding} {result.coding.describe()}")
+        self.report_texts(items, result.warnings)
+        listed = [some_of(entries, _MOST_REPORTED_ENTRIES) for _, entries in request.codebook]
+        self.shares.report(self, "Category", Column.of("Words", np.array(listed, object)))
+        if re.search(r"[*?]|(^|, )-", ", ".join(listed)):
+            self.report_sentences(
+                "Among the words, * stands for any letters and ? for one. What has a minus sign "
+                "is left out."
+            )
 
 
 def _read(path: Path, _progress: Progress) -> ReadCodebook | BagError:

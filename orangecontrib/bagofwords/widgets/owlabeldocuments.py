@@ -27,6 +27,7 @@ from orangecontrib.bagofwords.widgets.common.controls import Check, Choice, Tabs
 from orangecontrib.bagofwords.widgets.common.figure import Figure
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
 from orangecontrib.bagofwords.widgets.common.shares_view import SharesView
+from orangecontrib.bagofwords.widgets.common.tables import Column
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.parts.label_page import LabelPage
 from orangecontrib.bagofwords.widgets.parts.learning_curve import LearningCurve
@@ -53,7 +54,7 @@ class OWLabelDocuments(BackgroundWidget):
     class Error(BackgroundWidget.Error):
         bad_name = Msg("{}")
 
-    graph_name = "shares_view.figure.ci"
+    graph_name = "shares.figure.ci"
 
     settings_version = 1
     #: `Labels.stored`, and the `Question` on the screen.
@@ -92,9 +93,9 @@ class OWLabelDocuments(BackgroundWidget):
         add_box(
             self.controlArea,
             "Codes",
-            bind(self, "is_several", several, self.on_changed),
+            bind(self, "is_several", several, self.on_option_changed),
             bind(self, "shows_suggestion", suggestion, self.show_desk),
-            bind(self, "uses_seeds", seeds, self.on_changed),
+            bind(self, "uses_seeds", seeds, self.on_option_changed),
             self.model_label,
             self.model_choice,
         )
@@ -103,11 +104,11 @@ class OWLabelDocuments(BackgroundWidget):
         self.verdict.setMinimumWidth(30 * self.fontMetrics().horizontalAdvance("n"))
 
         self.page = page = LabelPage()
-        self.curve, self.shares_view = LearningCurve(), SharesView()
+        self.curve, self.shares = LearningCurve(), SharesView()
         self.curve_figure = Figure(self.curve)
-        tabs = Tabs({"Label": page, "Accuracy": self.curve_figure, "Shares": self.shares_view})
+        tabs = Tabs({"Label": page, "Accuracy": self.curve_figure, "Shares": self.shares})
         self.mainArea.layout().addWidget(bind(self, "tab", tabs, self.draw_tab))
-        bind(self, "shares_by", self.shares_view.by, self.ask)
+        bind(self, "shares_by", self.shares.by, self.ask)
         self.model_choice.edited.connect(self.on_model_chosen)
         page.buttons.pressed.connect(self.on_code_pressed)
         page.buttons.menu_asked.connect(self.fill_menu)
@@ -141,7 +142,7 @@ class OWLabelDocuments(BackgroundWidget):
     def set_corpus(self, corpus: Table | None) -> None:
         self.runner = None if corpus is None else LabelDocumentsRunner(corpus)
         self.controls.text_columns.set_table(corpus, follows_bag=True)
-        self.shares_view.by.set_table(corpus)
+        self.shares.by.set_table(corpus)
         self.on_text_changed()
 
     def on_text_changed(self) -> None:
@@ -149,7 +150,8 @@ class OWLabelDocuments(BackgroundWidget):
         self.clear_result()
         self.ask()
 
-    def on_changed(self) -> None:
+    def on_option_changed(self) -> None:
+        self.desk.take(self.desk.advice, self.uses_seeds, self.is_several)
         self.show_desk()
         self.ask()
 
@@ -169,12 +171,13 @@ class OWLabelDocuments(BackgroundWidget):
         if self.desk.sheet and self.desk.labels.answers and not self.text_columns:
             self.text_columns = list(self.desk.sheet.pool.columns)  # added rows must not change it
         self.ticked = "", []
-        self.on_changed()
+        self.show_desk()
+        self.ask()
 
     def on_code_pressed(self, number: int) -> None:
         self.page.document.setFocus()
         name, codes = self.desk.names[number], self.ticked[1]
-        if self.desk.text is not None and not self.has_several:
+        if self.desk.text is not None and not self.desk.is_several:
             self.act(self.desk.answer, [name])
             return
         self.ticked = (
@@ -228,7 +231,7 @@ class OWLabelDocuments(BackgroundWidget):
 
     def on_search(self) -> None:
         sheet, words = self.desk.sheet, self.page.search.text().strip()
-        self.matches = np.flatnonzero(sheet.pool.matches(words)) if sheet and words else None
+        self.matches = sheet.pool.matches(words) if sheet and words else None
         found = np.empty(0, int) if self.matches is None else self.matches
         self.go_through(found[sheet.is_open[found]] if sheet else found)
 
@@ -284,7 +287,7 @@ class OWLabelDocuments(BackgroundWidget):
     def show_result(
         self, result: LabelDocumentsResult, _before: LabelDocumentsResult | None
     ) -> None:
-        self.desk.take(result.advice, self.uses_seeds)
+        self.desk.take(result.advice, self.uses_seeds, self.is_several)
         self.question = tuple(self.desk.question)
         self.verdict.setText(result.verdict)
         self.show_desk()
@@ -295,11 +298,11 @@ class OWLabelDocuments(BackgroundWidget):
         self.Outputs.shares.send(result.shares.table if result.shares else None)
 
     def clear_result(self) -> None:
-        self.desk.take(None, self.uses_seeds)
+        self.desk.take(None, self.uses_seeds, self.is_several)
         self.matches, self.ticked, self._drawn = None, ("", []), {}
         self.verdict.clear()
         self.curve.show_curve(None)
-        self.shares_view.show_shares(None)
+        self.shares.show_shares(None)
         self.show_desk()
 
     def fail(self, message: str) -> None:
@@ -315,13 +318,9 @@ class OWLabelDocuments(BackgroundWidget):
         if tab == ACCURACY:
             self.curve.show_curve(result.curve)
         elif tab == SHARES:
-            self.shares_view.show_shares(result.shares)
+            self.shares.show_shares(result.shares)
             if result.shares is None:
-                self.shares_view.legend.setText(result.verdict)
-
-    @property
-    def has_several(self) -> bool:
-        return self.is_several or bool(self.desk.sheet and self.desk.sheet.needs_several)
+                self.shares.legend.setText(result.verdict)
 
     def suggestion(self) -> tuple[list[str], str]:
         desk, text = self.desk, self.desk.text
@@ -337,7 +336,7 @@ class OWLabelDocuments(BackgroundWidget):
         self.counts.setText(desk.summary())
         controls.is_several.setEnabled(not (sheet and sheet.needs_several))
         with QSignalBlocker(controls.is_several):
-            controls.is_several.setChecked(self.has_several)
+            controls.is_several.setChecked(self.desk.is_several)
         controls.uses_given.setVisible(bool(sheet and sheet.pool.given.source))
         controls.uses_seeds.setVisible(bool(sheet and sheet.pool.seeds))
         self.model_choice.set_choices({name: name for name in desk.names})
@@ -345,7 +344,7 @@ class OWLabelDocuments(BackgroundWidget):
             with QSignalBlocker(self.model_choice):
                 self.model_choice.show_value(self.model_code)
         for part in (self.model_label, self.model_choice):
-            part.setVisible(self.has_several and bool(desk.names))
+            part.setVisible(self.desk.is_several and bool(desk.names))
         self.page.show_list(sheet, self.listed())
         self.show_question()
 
@@ -362,37 +361,38 @@ class OWLabelDocuments(BackgroundWidget):
                 sheet.pool.documents[sheet.pool.rows[text]], sheet.pool.details(text)
             )
         suggested, why = self.suggestion()
-        page.hint.setText(desk.hint(suggested, why, self.has_several))
+        page.hint.setText(desk.hint(suggested, why))
         page.show_codes(desk.names, desk.counts(), self.ticked[1])
         page.back.setEnabled(desk.can_go_back)
         page.undo.setEnabled(desk.can_undo)
         page.skip.setEnabled(text is not None)
-        page.none.setEnabled(text is not None and self.has_several)
-        page.none.setVisible(self.has_several)
-        is_clear = self.has_several or len(self.ticked[1] or suggested) == 1
+        page.none.setEnabled(text is not None and self.desk.is_several)
+        page.none.setVisible(self.desk.is_several)
+        is_clear = self.desk.is_several or len(self.ticked[1] or suggested) == 1
         page.accept.setEnabled(text is not None and is_clear)
 
-    def send_report(self) -> None:
-        self.nothing_shown = self.desk.summary()
-        super().send_report()
+    def report_without_result(self) -> None:
+        super().report_without_result()
+        self.report_sentences(self.desk.summary())
 
     def report_result(self, result: LabelDocumentsResult) -> None:
         sheet = result.advice.sheet
         for tab in (ACCURACY, SHARES):
             self.draw_tab(tab)
-        notes = [result.verdict, *result.warnings]
-        labels = (
-            f"{name} ({n:,})" for name, n in zip(sheet.names, sheet.codes.sum(axis=0), strict=True)
-        )
-        items = {
-            "Text": self.controls.text_columns.currentText(),
-            "Labelled": self.desk.summary(),
-            "Labels for each code": ", ".join(labels),
-        }
-        self.report_texts(items.items(), notes)
-        self.shares_view.report(self)
+        items = [
+            ("Text", self.controls.text_columns.currentText()),
+            ("Method", result.method()),
+        ]
+        self.report_sentences(result.shares.finding() if result.shares else "")
+        self.report_texts(items, result.warnings)
+        by_hand = Column.of("Texts coded by hand", sheet.codes.sum(axis=0), ",d")
+        if result.shares:
+            self.shares.report(self, "Code", by_hand)
+        elif sheet.names:
+            names = Column.of("Code", np.array(sheet.names, object))
+            self.report_list("Codes", [names, by_hand], by_hand.order())
         if result.curve:
-            self.report_plot("Accuracy on the random sample", self.curve_figure.ci)
+            self.report_plot("How the model improved", self.curve_figure.ci)
 
 
 if __name__ == "__main__":

@@ -14,9 +14,9 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.themes.profiles import MOST_THEMES, NO_THEME
-from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.core.wording import counted, shortened
 from orangecontrib.bagofwords.runners.bag_of_words.options import AUTOMATIC
-from orangecontrib.bagofwords.runners.themes.overview import Theme
+from orangecontrib.bagofwords.runners.themes.overview import EXAMPLE, KEY_WORDS, NAME, Theme
 from orangecontrib.bagofwords.runners.themes.runner import (
     ThemesRequest,
     ThemesResult,
@@ -34,7 +34,7 @@ from orangecontrib.bagofwords.widgets.common.controls import (
 from orangecontrib.bagofwords.widgets.common.language_choice import LanguageChoice
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label, row
 from orangecontrib.bagofwords.widgets.common.shares_view import SharesView
-from orangecontrib.bagofwords.widgets.common.tables import report_rows
+from orangecontrib.bagofwords.widgets.common.tables import Column
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.parts.theme_view import ThemeView
 
@@ -303,15 +303,23 @@ class OWThemes(BackgroundWidget):
         self.update_controls()
 
     def report_result(self, shown: ThemesResult) -> None:
-        items = [("Corpus", shown.describe()), ("Also ignored", self.ignored)]
-        if n_changes := len(shown.steps[1:]):
-            items.append(("Changes by hand", f"{n_changes:,}"))
-        self.report_texts(items, shown.warnings)
-        rows = np.arange(len(shown.overview.themes))
-        self.report_table(
-            "Themes", report_rows(self.view.themes.model().columns, rows), header_rows=1
+        method = (
+            "Documents that use the same words were grouped, and each counts for one theme at most."
         )
-        self.shares.report(self)
+        if n_changes := len(shown.steps[1:]):
+            method += f" The themes then got {counted(n_changes, 'change')} by hand."
+        self.report_sentences(shown.shares.finding())
+        items = [("Corpus", shown.describe()), ("Method", method)]
+        if self.ignored:
+            items.append(("Words ignored", self.ignored))
+        self.report_texts(items, shown.warnings)
+        themes = shown.overview.themes
+        beside = {
+            KEY_WORDS: [", ".join(theme.key_words[:5]) for theme in themes],
+            EXAMPLE: [shortened("".join(theme.examples[:1]), 100) for theme in themes],
+        }
+        columns = (Column.of(name, np.array(texts, object)) for name, texts in beside.items())
+        self.shares.report(self, NAME, *columns)
 
 
 if __name__ == "__main__":

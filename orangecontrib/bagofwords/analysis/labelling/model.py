@@ -7,7 +7,9 @@ their coefficients are added to the terms', and the result is an ordinary classi
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
@@ -72,14 +74,14 @@ class Taught:
     #: With one code for each text, one model; with several, one for each code or None.
     models: list[Model | None]
 
-    @property
+    @cached_property
     def predicted(self) -> np.ndarray:
         """Whether each text has each code."""
         if self.is_several:
             return self.probabilities > 0.5
         return self.probabilities.argmax(axis=1)[:, None] == np.arange(self.probabilities.shape[1])
 
-    @property
+    @cached_property
     def confidences(self) -> np.ndarray:
         """That all of a text's codes are right."""
         if self.is_several:
@@ -95,6 +97,8 @@ class Model:
     own_columns: np.ndarray
     #: The classes that had texts.
     used: np.ndarray
+    #: For each labelled text: the probabilities of those classes, from a model without it.
+    held_out: np.ndarray
 
     def coefficients(self, columns: np.ndarray) -> np.ndarray:
         """A row for each of these columns of the space's terms."""
@@ -120,30 +124,46 @@ def teach(space: Space, texts: np.ndarray, codes: np.ndarray, is_several: bool) 
     own = np.flatnonzero(columns_with_values(space.matrix[texts]))
     terms = space.matrix[:, own]
     matrix = sp.hstack([terms[texts], sp.csr_matrix(space.places[texts])], "csr")
-    is_known = (np.diff(terms.indptr) > 0) | space.places.any(axis=1)
+    n_folds = 5 if is_several or len(texts) > _MOST_FOR_TEN_FOLDS else 10
 
-    def fit(classes: np.ndarray, n_classes: int) -> tuple[Model | None, np.ndarray]:
+    def fit(labels: np.ndarray) -> Model | None:
         stop_point()
-        used, classes = np.unique(classes, return_inverse=True)
-        probabilities = np.zeros((terms.shape[0], n_classes))
+        used, classes = np.unique(labels, return_inverse=True)
         if len(used) < 2:
-            probabilities[:, used] = 1
-            return None, probabilities
+            return None
         examples = Examples(matrix, classes, np.ones(len(texts)))
-        n_folds = 5 if is_several or len(texts) > _MOST_FOR_TEN_FOLDS else 10
         folds = all_folds(classes, examples.texts, n_folds)
         small, held_out = train_and_test(examples, OPTIONS, True, folds)
-        of_terms, of_places = np.split(small.coefficients, [len(own)])
-        scores = terms @ of_terms + space.places @ np.float32(of_places) + small.intercepts
-        found = np.where(is_known[:, None], softmax(scores, axis=1), small.priors)
         # Without its only text, a model would not know that class.
         others = (classes[:, None] != np.arange(len(used))) / (len(used) - 1)
-        found[texts] = np.where(np.isnan(held_out), others, held_out)
-        probabilities[:, used] = found
-        return Model(space, small, own, used), probabilities
+        return Model(space, small, own, used, np.where(np.isnan(held_out), others, held_out))
 
-    if not is_several:
-        model, probabilities = fit(codes.argmax(axis=1), codes.shape[1])
-        return Taught(probabilities, is_several, [model])
-    models, each = zip(*(fit(has_it.astype(int), 2) for has_it in codes.T), strict=True)
-    return Taught(np.array(each)[:, :, 1].T, is_several, list(models))
+    models = [*map(fit, codes.T.astype(int) if is_several else [codes.argmax(axis=1)])]
+    fitted = {number: model for number, model in enumerate(models) if model}
+    # A code without a model is that of all the labelled texts, or of none.
+    probabilities = np.tile(codes.all(axis=0).astype(float), (terms.shape[0], 1))
+    each = _probabilities(terms, space.places, list(fitted.values()))
+    for (number, model), found in zip(fitted.items(), each, strict=True):
+        found[texts] = model.held_out
+        if is_several:
+            probabilities[:, number] = found[:, 1]
+        else:
+            probabilities[:, model.used] = found
+    return Taught(probabilities, is_several, models)
+
+
+def _probabilities(
+    terms: sp.csr_matrix, places: np.ndarray, models: list[Model]
+) -> Iterator[np.ndarray]:
+    """Each model's, for all texts. One pass through the texts serves all the models."""
+    coefficients = np.hstack([model.small.coefficients for model in models])
+    of_terms, of_places = np.split(coefficients, [terms.shape[1]])
+    scores = terms @ of_terms + places @ np.float32(of_places)
+    is_known = (np.diff(terms.indptr) > 0) | places.any(axis=1)
+    ends = np.cumsum([len(model.used) for model in models])
+    for model, own in zip(models, np.split(scores, ends[:-1], axis=1), strict=True):
+        stop_point()
+        # In columns: NumPy is slow along rows of two numbers.
+        found = softmax(np.asfortranarray(own) + model.small.intercepts, axis=1)
+        found[~is_known] = model.small.priors
+        yield found

@@ -35,15 +35,18 @@ class Curve:
 
     def verdict(self, commonest: tuple[str, float] | None = None) -> str:
         """`commonest` is the code that guessing would give, with its share."""
-        low, high = (float(ends[-1]) for ends in self.intervals)
         guess = ""
         if commonest:
             code, share = commonest
             guess = f" Always guessing “{code}” would be right {percent(share)} of the time."
+        return f"{self.accuracy('you')}{guess}\n\n{self._trend()}"
+
+    def accuracy(self, coder: str) -> str:
+        low, high = (float(ends[-1]) for ends in self.intervals)
         return (
-            f"The model codes about {percent(self.accuracies[-1])} of the other documents as you "
-            f"would (probably between {percent(low)} and {percent(high)}), judged by "
-            f"{counted(self.n_sampled, 'answer')} drawn at random.{guess}\n\n{self._trend()}"
+            f"The model codes about {percent(self.accuracies[-1])} of the other documents as "
+            f"{coder} would (probably between {percent(low)} and {percent(high)}), judged by "
+            f"{counted(self.n_sampled, 'answer')} drawn at random."
         )
 
     def _trend(self) -> str:

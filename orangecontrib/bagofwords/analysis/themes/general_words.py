@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
+from orangecontrib.bagofwords.analysis.themes.filler_words import FILLER_WORDS
 from orangecontrib.bagofwords.core.forms import FormRules
 from orangecontrib.bagofwords.core.languages import LANGUAGES
 from orangecontrib.bagofwords.core.sequences import Sequences, is_in, strings, to_numpy
@@ -183,9 +184,8 @@ def are_general(terms: Sequence[str], language: str | None) -> np.ndarray:
     which = pc.index_in(forms.keys(words.items), forms.keys(strings(listed))).fill_null(-1)
     least = np.array([*map(len, listed), np.inf])[to_numpy(which)]
     is_listed = to_numpy(pc.utf8_length(words.items)) >= least - 1
-    is_stop = is_in(
-        words.items, stop_words_of(str(language), False) if language in STOP_LISTS else ()
-    )
+    stop_words = stop_words_of(str(language), False) if language in STOP_LISTS else ()
+    is_stop = is_in(words.items, [*stop_words, *FILLER_WORDS.get(language or "", "").split()])
     # Japanese writes its grammar in hiragana, and its subjects seldom so.
     is_stop |= to_numpy(pc.match_substring_regex(words.items, r"^\p{Hiragana}{1,4}$"))
     spoils = is_listed & ~is_in(words.items, _FIT_FOR_PHRASES)

@@ -64,6 +64,16 @@ def key_terms(subjects: Subjects, labels: np.ndarray, k: int) -> list[KeyTerms]:
     return found
 
 
+def has_first_term(subjects: Subjects, labels: np.ndarray, terms: list[KeyTerms]) -> np.ndarray:
+    """For each document: whether it has the most telling of its group's `key_terms`."""
+    found = np.zeros(len(labels), bool)
+    for label, its in enumerate(terms):
+        if its.keys:
+            rows = np.flatnonzero(labels == label)
+            found[rows] = subjects.weights[rows][:, subjects.keys == its.keys[0]].getnnz(axis=1)
+    return found
+
+
 def typicality(subjects: Subjects, labels: np.ndarray, k: int) -> np.ndarray:
     """How close each document is to the centre of its group; 0 for one without a group."""
     weights = subjects.weights

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 import scipy.sparse as sp
@@ -70,7 +69,7 @@ class Coding:
 
     def describe(self) -> str:
         n_left, n_blank, n_all = self.n_documents(None), self.is_blank.sum(), len(self.is_covered)
-        blank = f" Blank: {n_blank:,} of those." if n_blank else ""
+        blank = f" Of those, without any word: {n_blank:,}." if n_blank else ""
         share = percent(n_left / n_all)
         return f"Without a category: {n_left:,} of {counted(n_all, 'document')} ({share}).{blank}"
 
@@ -102,6 +101,8 @@ class CodebookResult:
     language: str | None
     coding: Coding
     examples: list[Example]
+    #: The forms of the selected category's words that it does not count.
+    other_forms: Suggestions
     #: Words that go with the selected category; and the commonest where there is no category.
     related: Suggestions
     uncovered: Suggestions
@@ -157,15 +158,16 @@ class CodebookRunner:
             read,
             lambda: Suggester(index.words, language or likeliest_language(text.texts)[0]),
         )
+        other_forms: Suggestions = []
         related: Suggestions = []
         if request.category is None:
             examples = beginnings(text.texts, np.flatnonzero(members & ~coding.is_blank))
         elif category := coding.categories.get(request.category):
             examples = matches_in_context(index, text.texts, _places(category, request.entries))
-            related = get(
+            other_forms, related = get(
                 "related",
                 (coded, request.category),
-                lambda: suggester.going_with(members, _matched_words(category)),
+                lambda: _suggested(suggester, category),
             )
         else:
             examples = []
@@ -176,6 +178,7 @@ class CodebookRunner:
             language=language,
             coding=coding,
             examples=examples,
+            other_forms=other_forms,
             related=related,
             uncovered=uncovered,
             documents=documents,
@@ -253,6 +256,13 @@ def _places(category: CategoryMatches, entries: tuple[str, ...]) -> list[tuple[n
     return [(starts, length) for length, starts in category.counted.items()]
 
 
-def _matched_words(category: CategoryMatches) -> set[str]:
-    found = (its.words for entry, its in category.entries.items() if not is_exclusion(entry))
-    return set(" ".join(chain.from_iterable(found)).split())
+def _suggested(suggester: Suggester, category: CategoryMatches) -> tuple[Suggestions, Suggestions]:
+    """The other forms of its words, and the words that go with it."""
+    matched: set[str] = set()
+    excluded: set[str] = set()
+    for entry, found in category.entries.items():
+        (excluded if is_exclusion(entry) else matched).update(found.words)
+    members = category.counts > 0
+    forms = suggester.other_forms(members, {word for word in matched if " " not in word})
+    known = {*" ".join(matched).split(), *(word for word, _ in forms)}
+    return [form for form in forms if form[0] not in excluded], suggester.going_with(members, known)

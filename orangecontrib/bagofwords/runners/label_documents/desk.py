@@ -32,7 +32,7 @@ class Desk:
         self.sheet: Sheet | None = None
         #: Texts to ask before any other, as from a search.
         self.wanted = np.empty(0, int)
-        self._uses_seeds = True
+        self._uses_seeds, self._wants_several = True, False
         self._before: deque[tuple[Labels, Question]] = deque(maxlen=_MOST_UNDONE)
         self._behind: list[Question] = []
         self._ahead: list[Question] = []
@@ -46,6 +46,10 @@ class Desk:
         return self.sheet.names if self.sheet else list(self.labels.codes)
 
     @property
+    def is_several(self) -> bool:
+        return self.sheet.is_several if self.sheet else self._wants_several
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._before)
 
@@ -53,11 +57,11 @@ class Desk:
     def can_go_back(self) -> bool:
         return bool(self._behind)
 
-    def take(self, advice: Advice | None, uses_seeds: bool) -> None:
+    def take(self, advice: Advice | None, uses_seeds: bool, wants_several: bool = False) -> None:
         """The document on the screen stays, if it is among these."""
         if not (advice and self.advice and advice.sheet.pool is self.advice.sheet.pool):
             self._behind, self._ahead, self.wanted = [], [], np.empty(0, int)
-        self.advice, self._uses_seeds = advice, uses_seeds
+        self.advice, self._uses_seeds, self._wants_several = advice, uses_seeds, wants_several
         self._set(self.labels)
         if self.sheet and self.text is None:
             self.question = self._next()
@@ -121,11 +125,11 @@ class Desk:
             return f"The workflow keeps your {counted(n_labels, 'label')}."
         sheet, pool = self.sheet, self.sheet.pool
         n_blank = int((pool.text_of == BLANK).sum())
-        n_drawn, given = int((sheet.is_drawn & sheet.is_labelled).sum()), pool.given
+        given = pool.given
         n_given = len(sheet.labelled) - int(sheet.is_answered.sum())
         sentences = {
             f"{len(sheet.labelled):,} of {counted(len(pool.rows), 'different text')} labelled, "
-            f"{n_drawn:,} of them drawn at random.": True,
+            f"{sheet.n_drawn:,} of them drawn at random.": True,
             f"From “{given.source}”: {n_given:,}.": n_given,
             f"Set aside: {counted(given.n_guesses, 'row')} that a model coded. If you corrected "
             f"one, write “{BY_USER}” under “{CODED_BY}”.": given.n_guesses,
@@ -140,22 +144,26 @@ class Desk:
             return f"All are labelled but {n_skipped:,} that you skipped, which the list below has."
         return "All documents are labelled."
 
-    def hint(self, suggested: Sequence[str], why: str, is_several: bool) -> str:
+    def hint(self, suggested: Sequence[str], why: str) -> str:
         """What stands under the document."""
         if self.sheet is None or (text := self.text) is None:
             return ""
         if not self.names:
-            return "What is this about? Type a code for it below, and press Enter."
+            return "What is this about? Type a code for it, such as “Price”, and press Enter."
         if self.question.is_drawn or self.sheet.is_drawn[text]:
             return "Drawn at random to check the model, so there is no suggestion."
         if suggested:
             return f"Suggested: {'; '.join(suggested)} ({why})"
-        return "Press its codes, and then Enter." if is_several else "Press its code."
+        return (
+            "Press its codes, and then Enter."
+            if self.is_several
+            else "Press its code, or type a new one."
+        )
 
     def _set(self, labels: Labels) -> None:
         self.labels = labels
         pool = self.advice.sheet.pool if self.advice else None
-        self.sheet = Sheet.of(pool, labels, self._uses_seeds) if pool else None
+        self.sheet = Sheet.of(pool, labels, self._uses_seeds, self._wants_several) if pool else None
 
     def _next(self) -> Question:
         assert self.sheet and self.advice

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
@@ -31,19 +31,19 @@ from orangecontrib.bagofwords.tables.given_codes import (
 )
 
 _YES_OR_NO = "no", "yes"
+_CODERS = BY_USER, AT_RANDOM, BY_MODEL
 
 
 @dataclass(frozen=True, eq=False)
 class Coding:
     sheet: Sheet
     taught: Taught | None
-    is_several: bool
     #: For each row: whether the user gave its codes, and those. The others' are empty.
     is_users: np.ndarray
     labels: np.ndarray
 
     @classmethod
-    def of(cls, sheet: Sheet, taught: Taught | None, is_several: bool) -> Coding:
+    def of(cls, sheet: Sheet, taught: Taught | None) -> Coding:
         texts, numbers = sheet.pool.text_of, sheet.pool.given.numbers
         has_text = texts != BLANK
         # A row keeps the label that it came with, even if a copy of it came with another.
@@ -51,35 +51,34 @@ class Coding:
         labels = sheet.codes[texts] & has_text[:, None]
         labels[keeps_own] = sheet.cells[numbers[keeps_own]]
         is_users = keeps_own | (has_text & sheet.is_labelled[texts])
-        return cls(sheet, taught, is_several, is_users, labels)
+        return cls(sheet, taught, is_users, labels)
 
     def documents(self) -> Table:
         sheet, texts = self.sheet, self.sheet.pool.text_of
         codes, confidences = self.labels.copy(), np.where(self.is_users, 1, np.nan)
-        by = np.where(self.is_users, sheet.is_drawn[texts] & (texts != BLANK), np.nan)
+        is_drawn = sheet.is_drawn[texts] & (texts != BLANK)
+        by = np.where(is_drawn, _CODERS.index(AT_RANDOM), _CODERS.index(BY_USER)).astype(float)
+        by[~self.is_users] = np.nan
         if self.taught:
             rest = np.flatnonzero(~self.is_users & (texts != BLANK))
             codes[rest] = self.taught.predicted[texts[rest]]
-            confidences[rest], by[rest] = self.taught.confidences[texts[rest]].clip(max=0.999), 2
+            confidences[rest] = self.taught.confidences[texts[rest]].clip(max=0.999)
+            by[rest] = _CODERS.index(BY_MODEL)
         unless_missing = np.where(np.isnan(by), np.nan, 1)
         added = {}
-        if self.is_several:
-            combinations, numbers = np.unique(codes, axis=0, return_inverse=True)
-            cells = [f"{SEPARATOR} ".join(sheet.names_of(c)) or NO_CODE for c in combinations]
-            added[StringVariable(CODE)] = np.where(
-                np.isnan(by), "", np.array(cells, object)[numbers.ravel()]
-            )
+        if sheet.is_several:
+            added[StringVariable(CODE)] = np.where(np.isnan(by), "", _cells(sheet, codes))
         else:
             added[DiscreteVariable(CODE, sheet.names)] = (
                 codes @ np.arange(len(sheet.names)) * unless_missing
             )
         added[ContinuousVariable(CONFIDENCE, 3)] = confidences
-        added[DiscreteVariable(CODED_BY, (BY_USER, AT_RANDOM, BY_MODEL))] = by
+        added[DiscreteVariable(CODED_BY, _CODERS)] = by
         if sheet.pool.has_other_texts:
             about = DiscreteVariable(CODED_COLUMN, [JOINT.join(sheet.pool.columns)])
             added[about] = np.zeros(len(by))
         table = documents_with(sheet.pool.table, added, sheet.pool.given.own_columns)
-        if not (self.is_several and sheet.names):
+        if not (sheet.is_several and sheet.names):
             return table
         # Apart, so that a code with a column's name does not get the three above numbered too.
         each = {
@@ -111,11 +110,11 @@ class Coding:
     def model(self, code: str) -> TextModel | None:
         """With several codes for a document: the model of this one, or else of the first."""
         sheet, names = self.sheet, self.sheet.names
-        number = names.index(code) if self.is_several and code in names else 0
+        number = names.index(code) if sheet.is_several and code in names else 0
         if not self.taught or (taught := self.taught.models[number]) is None:
             return None
         codes = sheet.codes[sheet.labelled]
-        if self.is_several:
+        if sheet.is_several:
             target = DiscreteVariable(names[number], _YES_OR_NO)
             sizes = np.bincount(codes[:, number])
         else:
@@ -127,3 +126,13 @@ class Coding:
         model = TextModel(Domain([], target), features, taught.classifier(), OPTIONS, taught.used)
         model.name, model.class_sizes, model.n_left_out = target.name, sizes, 0
         return model
+
+
+def _cells(sheet: Sheet, codes: np.ndarray) -> np.ndarray:
+    """Each row's codes, as they stand in a spreadsheet."""
+
+    @cache
+    def cell(has_them: bytes) -> str:
+        return f"{SEPARATOR} ".join(sheet.names_of(np.frombuffer(has_them, bool))) or NO_CODE
+
+    return np.array([cell(row.tobytes()) for row in codes], object)

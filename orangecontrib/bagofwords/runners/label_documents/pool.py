@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from Orange.data import Table, Variable
 
 from orangecontrib.bagofwords.analysis.labelling.asking import Neighbourhoods, lots_of
@@ -18,8 +17,8 @@ from orangecontrib.bagofwords.bridge.codebook import CategoryValue
 from orangecontrib.bagofwords.bridge.features import Features
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, part_of, stop_point
-from orangecontrib.bagofwords.core.sequences import strings, to_numpy
 from orangecontrib.bagofwords.core.weights import TF_IDF
+from orangecontrib.bagofwords.runners.themes.overview import NAME as THEME
 from orangecontrib.bagofwords.tables.document_keys import text_digests
 from orangecontrib.bagofwords.tables.given_codes import (
     MOST_CODES,
@@ -37,10 +36,11 @@ from orangecontrib.bagofwords.tables.variables import as_texts, column_at, is_te
 
 MOST_DOCUMENTS = 500_000
 BLANK = -1
-THEME = "Theme"
 #: Pairs and pieces help with short answers. For more text, they would slow each training.
 _SHORT_ANSWER, _MOST_CHARACTERS = 400, 3_000_000
 _MOST_DETAILS = 12
+#: Python holds its lock while it splits a text, so a huge one is split in parts of this size.
+_PART = re.compile(r".{1,200000}\S*", re.S)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Pool:
     text_of: np.ndarray
     #: For each text: its first row, its plain spelling, and the key under which labels are stored.
     rows: np.ndarray
-    spellings: pa.Array
+    spellings: np.ndarray
     keys: list[str]
     by_key: dict[str, int]
     #: With several columns: the texts by one column's name and key, so that its labels stay.
@@ -110,7 +110,7 @@ class Pool:
             documents,
             text_of,
             rows=rows,
-            spellings=strings(spellings),
+            spellings=spellings,
             keys=keys,
             by_key={key: text for text, key in enumerate(keys)},
             by_part=by_part,
@@ -134,10 +134,10 @@ class Pool:
         return has_other_texts(self.table, self.columns)
 
     def matches(self, search: str) -> np.ndarray:
-        """Whether each text holds all of these words, or pieces of words."""
-        found = np.ones(len(self.rows), bool)
+        """The texts that hold all of these words, or pieces of words."""
+        found = np.arange(len(self.rows))
         for word in _plain(search).split():
-            found &= to_numpy(pc.match_substring(self.spellings, word))
+            found = found[[word in spelling for spelling in self.spellings[found]]]
         return found
 
     def details(self, text: int) -> dict[str, str]:
@@ -156,8 +156,15 @@ class Pool:
 
 def _plain(text: str) -> str:
     """Workflows store digests of this, so it must not change."""
+    return " ".join(filter(None, map(_plain_part, _PART.findall(text))))
+
+
+def _plain_part(text: str) -> str:
     stop_point()
-    return " ".join(text.casefold().split()).encode("utf-8", "replace").decode()
+    folded = text.casefold()
+    if folded.isprintable() and "  " not in folded:  # as most are, and this takes half the time
+        return folded.strip()
+    return " ".join(folded.split()).encode("utf-8", "replace").decode()
 
 
 def _keys(digests: np.ndarray) -> list[str]:

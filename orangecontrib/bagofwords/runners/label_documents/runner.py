@@ -72,9 +72,9 @@ class Advice:
         best = np.argsort(-scores, kind="stable")[:_N_WORDS]
         words = pool.term_names[row.indices[best[scores[best] > scores.max(initial=0) / 5]]]
         why = f", because of: {', '.join(words)}" if len(words) else ""
-        return [
-            sheet.names[code] for code in codes
-        ], f"{percent(taught.confidences[text])} sure{why}"
+        return sheet.names_of(
+            taught.predicted[text]
+        ), f"{percent(taught.confidences[text])} sure{why}"
 
     def doubted(self) -> np.ndarray:
         """The labelled texts that the model disagrees with, from the firmest down.
@@ -105,6 +105,19 @@ class LabelDocumentsResult:
     shares: Shares | None
     warnings: list[str]
 
+    def method(self) -> str:
+        """What was done and how well, for a reader who did not do it."""
+        sheet = self.advice.sheet
+        n_texts = counted(len(sheet.pool.rows), "different text")
+        done = f"{len(sheet.labelled):,} of {n_texts} were coded by hand"
+        if sheet.is_labelled.all():
+            return f"{done}."
+        if self.curve is None:
+            return f"{done}. {self.verdict}"
+        several = " A document can have several codes." if sheet.is_several else ""
+        accuracy = self.curve.accuracy("the person")
+        return f"{done}, and a model that learned from those coded the rest.{several} {accuracy}"
+
 
 class LabelDocumentsRunner:
     """Serves the requests about one table, from one thread at a time."""
@@ -119,11 +132,10 @@ class LabelDocumentsRunner:
     ) -> LabelDocumentsResult:
         advice = self.advise(request, progress)
         sheet, pool = advice.sheet, advice.sheet.pool
-        is_several = request.is_several or sheet.needs_several
         progress(0.7)
-        curve = self._curve(sheet, advice.taught, is_several)
+        curve = self._curve(sheet, advice.taught)
         progress(0.9)
-        coding = Coding.of(sheet, advice.taught, is_several)
+        coding = Coding.of(sheet, advice.taught)
         documents, shares = coding.documents(), coding.shares(request.shares_by)
         queue = documents[_waiting_rows(advice, request.current)]
         queue.name = "Queue"
@@ -142,7 +154,7 @@ class LabelDocumentsRunner:
             advice,
             advice.doubted(),
             curve,
-            verdict=curve.verdict(None if is_several else _commonest(shares))
+            verdict=curve.verdict(None if sheet.is_several else _commonest(shares))
             if curve
             else _why_no_curve(sheet),
             documents=documents,
@@ -157,18 +169,18 @@ class LabelDocumentsRunner:
         pool = self._stages.get(
             "pool", key, partial(Pool.of, self._table, *key, part_of(progress, 0, 0.6))
         )
-        sheet = Sheet.of(pool, request.labels, request.uses_seeds)
-        advise = partial(self._advise, sheet, request.is_several or sheet.needs_several)
+        sheet = Sheet.of(pool, request.labels, request.uses_seeds, request.is_several)
+        advise = partial(self._advise, sheet)
         # An empty context knows of no way to be stopped.
         self.advice = Context().run(advise) if len(sheet.labelled) <= _MOST_UNSTOPPED else advise()
         return self.advice
 
-    def _advise(self, sheet: Sheet, is_several: bool) -> Advice:
+    def _advise(self, sheet: Sheet) -> Advice:
         pool, texts = sheet.pool, sheet.labelled
         taught = self._stages.get(
             "model",
-            _lesson(sheet, texts, is_several),
-            partial(teach, pool.space, texts, sheet.codes[texts], is_several),
+            _model_key(sheet, texts),
+            partial(teach, pool.space, texts, sheet.codes[texts], sheet.is_several),
         )
         n_labels = sheet.codes.sum(axis=0)
         useful = useful_order(
@@ -176,21 +188,21 @@ class LabelDocumentsRunner:
         )
         return Advice(sheet, taught, useful)
 
-    def _curve(self, sheet: Sheet, taught: Taught | None, is_several: bool) -> Curve | None:
+    def _curve(self, sheet: Sheet, taught: Taught | None) -> Curve | None:
         drawn, n_labels = sheet.sample, len(sheet.labelled)
         sample, weights = drawn.take(sheet.is_labelled[drawn.texts])
         if taught is None or len(sample) < LEAST_SAMPLE or sheet.is_labelled.all():
             return None
 
         def verdicts_after(texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            if earlier := teach(sheet.pool.space, texts, sheet.codes[texts], is_several):
+            if earlier := teach(sheet.pool.space, texts, sheet.codes[texts], sheet.is_several):
                 return earlier.predicted, earlier.confidences
             return sheet.codes[texts[[0] * len(sheet.codes)]], np.ones(len(sheet.codes))
 
         sizes, verdicts = earlier_sizes(n_labels), []
         for size in sizes:
             texts = sheet.labelled[:size]
-            key, make = _lesson(sheet, texts, is_several), partial(verdicts_after, texts)
+            key, make = _model_key(sheet, texts), partial(verdicts_after, texts)
             verdicts.append(self._stages.get(f"after {size}", key, make))
         text_of = sheet.pool.text_of
         rest = text_of[(text_of != BLANK) & ~sheet.is_labelled[text_of]]
@@ -204,7 +216,7 @@ class LabelDocumentsRunner:
 
 
 def _why_no_curve(sheet: Sheet) -> str:
-    n_drawn = int((sheet.is_drawn & sheet.is_labelled).sum())
+    n_drawn = sheet.n_drawn
     if sheet.is_labelled.all():
         return "All documents are labelled, so nothing is left for a model."
     if n_drawn > len(sheet.sample.texts) and n_drawn >= LEAST_SAMPLE:
@@ -228,9 +240,9 @@ def _commonest(shares: Shares | None) -> tuple[str, float] | None:
     return shares.names[int(overall.argmax())], float(overall.max() / overall.sum())
 
 
-def _lesson(sheet: Sheet, texts: np.ndarray, is_several: bool) -> tuple[object, ...]:
+def _model_key(sheet: Sheet, texts: np.ndarray) -> tuple[object, ...]:
     """Equal if the model of these texts would be."""
-    return sheet.pool, texts.tobytes(), sheet.codes[texts].tobytes(), is_several
+    return sheet.pool, texts.tobytes(), sheet.codes[texts].tobytes(), sheet.is_several
 
 
 def _waiting_rows(advice: Advice, current: str) -> np.ndarray:

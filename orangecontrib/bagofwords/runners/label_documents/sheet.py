@@ -32,9 +32,11 @@ class Sheet:
     n_absent: int
     #: Whether some label has more codes than one, or none.
     needs_several: bool
+    #: Whether a document can have several codes: by that need, or by the user's wish.
+    is_several: bool
 
     @classmethod
-    def of(cls, pool: Pool, labels: Labels, uses_seeds: bool) -> Sheet:
+    def of(cls, pool: Pool, labels: Labels, uses_seeds: bool, wants_several: bool) -> Sheet:
         given, seeded = pool.given, pool.seeds if uses_seeds else {}
         in_cells = [labels.as_now(cell) for cell in given.cells]
         in_data = sorted(set(chain(*in_cells)), key=str.casefold)
@@ -71,6 +73,7 @@ class Sheet:
                     order.append(text)
         is_labelled, only_given = is_given | is_answered, is_given & ~is_answered
         labelled = [*pool.at_random[only_given[pool.at_random]], *dict.fromkeys(order)]
+        needs_several = any(len(answer) != 1 for answer in chain(in_cells, labels.given))
         return cls(
             pool,
             names,
@@ -83,7 +86,8 @@ class Sheet:
             is_drawn=is_drawn,
             cells=cells,
             n_absent=n_absent,
-            needs_several=any(len(answer) != 1 for answer in chain(in_cells, labels.given)),
+            needs_several=needs_several,
+            is_several=wants_several or needs_several,
         )
 
     @property
@@ -94,6 +98,11 @@ class Sheet:
     def sample(self) -> Sample:
         """With the skipped ones: to leave out "no comment" would inflate every code's share."""
         return random_sample(self.pool.lots, self.pool.copies, self.is_open, self.is_drawn)
+
+    @property
+    def n_drawn(self) -> int:
+        """How many labels are of texts that were drawn at random."""
+        return int((self.is_drawn & self.is_labelled).sum())
 
     def names_of(self, has_them: np.ndarray) -> list[str]:
         return [self.names[number] for number in np.flatnonzero(has_them)]

@@ -9,9 +9,10 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
+from orangecontrib.bagofwords.analysis.shares import percentages
 from orangecontrib.bagofwords.analysis.themes.profiles import NO_THEME, Subjects
 from orangecontrib.bagofwords.analysis.themes.steps import NO_THEME_NAME, Assignment, places_among
-from orangecontrib.bagofwords.analysis.themes.summaries import key_terms, typicality
+from orangecontrib.bagofwords.analysis.themes.summaries import has_first_term, key_terms, typicality
 from orangecontrib.bagofwords.core.wording import shortened
 
 N_KEY_WORDS, N_EXAMPLES = 8, 3
@@ -44,6 +45,8 @@ class Overview:
     #: For each document: the place of its theme in that list, and whether the user put it there.
     places: np.ndarray
     is_moved: np.ndarray
+    #: How many of the documents without a theme have no text.
+    n_blank: int
 
     @classmethod
     def of(cls, assignment: Assignment, subjects: Subjects, texts: Sequence[str]) -> Overview:
@@ -52,7 +55,9 @@ class Overview:
         places, k = places_among(labels, numbers), len(numbers)
         terms = key_terms(subjects, places, k)
         is_blank = np.array([not text or text.isspace() for text in texts], bool)
-        order = np.lexsort((-typicality(subjects, places, k), is_blank, places))
+        # An example without the word that names its theme would look like a mistake.
+        is_apart = ~has_first_term(subjects, places, terms)
+        order = np.lexsort((-typicality(subjects, places, k), is_apart, is_blank, places))
         groups = np.split(order, np.bincount(places, minlength=k).cumsum()[:-1])
         themes = [
             Theme(
@@ -65,7 +70,9 @@ class Overview:
             )
             for number, rows, found in zip(numbers, groups, terms, strict=True)
         ]
-        return cls(themes, places, assignment.is_moved)
+        # Without any text, the terms are those of a table of counts.
+        n_blank = 0 if is_blank.all() else int(is_blank[groups[-1]].sum())
+        return cls(themes, places, assignment.is_moved, n_blank)
 
     @cached_property
     def columns(self) -> dict[str, np.ndarray]:
@@ -76,7 +83,7 @@ class Overview:
         return {
             NAME: np.array([theme.name for theme in self.themes], object),
             SIZE: sizes,
-            SHARE: (100 * sizes / len(self.places)).round(1),
+            SHARE: percentages(sizes / len(self.places)),
             KEY_WORDS: np.array([", ".join(theme.key_words) for theme in self.themes], object),
             **{f"{EXAMPLE} {n}": values for n, values in enumerate(examples.T, 1)},
         }

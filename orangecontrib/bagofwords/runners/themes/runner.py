@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from Orange.data import DiscreteVariable, Table
@@ -74,7 +74,7 @@ class ThemesResult:
     def describe(self) -> str:
         *themes, rest = self.overview.themes
         language = LANGUAGES.get(self.terms.language or "")
-        n_blank = sum(not self.texts[row].strip() for row in rest.rows) if any(self.texts) else 0
+        n_blank = self.overview.n_blank
         return (
             f"{counted(len(themes), 'theme')} in {counted(len(self.texts), 'document')}, "
             f"from {self.terms.origin}{f', in {language.name}' if language else ''}. "
@@ -125,9 +125,7 @@ class ThemesRunner:
         shares = cache.get(
             "shares",
             (overview, request.shares_by),
-            lambda: shares_of(
-                corpus, list(overview.columns[NAME]), overview.members(), request.shares_by
-            ),
+            lambda: _shares(corpus, overview, request.shares_by),
         )
         selected = [theme for theme in overview.themes if theme.number in request.selected]
         rows = np.sort(np.concatenate([np.empty(0, int), *(theme.rows for theme in selected)]))
@@ -267,6 +265,11 @@ def _tables(
     variable = DiscreteVariable(NAME, list(overview.columns[NAME]), compute_value=value)
     documents = documents_with(corpus, {variable: overview.places.astype(float)})
     return documents, make_table("Themes", overview.columns)
+
+
+def _shares(corpus: Table, overview: Overview, by: str) -> Shares:
+    shares = shares_of(corpus, list(overview.columns[NAME]), overview.members(), by)
+    return replace(shares, has_rest=True)
 
 
 def _warnings(request: ThemesRequest, terms: ThemeTerms, overview: Overview) -> Iterator[str]:

@@ -1,23 +1,25 @@
 """The page that shows each code's share of the documents."""
 
+from dataclasses import replace
 from html import escape
 
 import numpy as np
 from AnyQt.QtCore import QLocale, QMimeData, QSignalBlocker
 from AnyQt.QtWidgets import QApplication, QComboBox, QLabel, QVBoxLayout, QWidget
 from Orange.data import Table
-from Orange.widgets.widget import OWWidget
 
 from orangecontrib.bagofwords.files.grid_formats import as_html, as_tabbed
-from orangecontrib.bagofwords.runners.shares import DECIMALS, Shares
+from orangecontrib.bagofwords.runners.shares import ALL, DECIMALS, Shares
 from orangecontrib.bagofwords.tables.groupings import groupings
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.common.controls import Button, Choice
 from orangecontrib.bagofwords.widgets.common.figure import Figure
 from orangecontrib.bagofwords.widgets.common.layouts import plain_label, row, split
-from orangecontrib.bagofwords.widgets.common.shares_chart import MOST_CODES, SharesChart
-from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView, report_rows
+from orangecontrib.bagofwords.widgets.common.shares_chart import CELLS, COLUMNS, SharesChart
+from orangecontrib.bagofwords.widgets.common.tables import Column, TableModel, TableView
 
-MOST_COPIED_ROWS, _MOST_REPORTED_ROWS = 10_000, 200
+MOST_COPIED_ROWS, _MOST_REPORTED_ROWS = 10_000, 50
+_STYLES = {heading: f",.{decimals}f" for heading, decimals in DECIMALS.items()}
 _UNDIVIDED = {"": "Nothing"}
 
 
@@ -63,15 +65,16 @@ class SharesView(QWidget):
     def show_shares(self, shares: Shares | None) -> None:
         self.shares = shares
         self.chart.show_shares(shares)
-        n_rows = min(len(shares.names), MOST_CODES) if shares else 0
-        self.figure.setMinimumHeight(int((1.8 * n_rows + 4) * self.fontMetrics().height()))
-        styles = {heading: f",.{decimals}f" for heading, decimals in DECIMALS.items()}
-        self.table.fill(shares.columns if shares else {}, styles)
+        self.figure.setMinimumHeight(self._chart_height(1.4))
+        self.table.fill(shares.columns if shares else {}, _STYLES)
         self.copy_button.setEnabled(0 < self.table.model().rowCount() <= MOST_COPIED_ROWS)
-        legend = shares.legend() if shares and shares.names else ""
-        if shares and len(shares.names) > MOST_CODES:
-            legend += f" The chart has the {MOST_CODES} largest."
+        legend = shares.legend(self.chart.form != CELLS) if shares and shares.names else ""
+        if shares and (n_left_out := len(shares.names) - self.chart.n_rows):
+            legend += f" The chart leaves out the {n_left_out:,} smallest."
         self.legend.setText(legend)
+
+    def _chart_height(self, lines_in_a_row: float) -> int:
+        return int((lines_in_a_row * self.chart.n_rows + 4) * self.fontMetrics().height())
 
     def copy(self) -> None:
         """With the decimal mark that the user's Excel expects."""
@@ -94,13 +97,41 @@ class SharesView(QWidget):
         content.setHtml(f"<meta charset='utf-8'>{as_html(rows, n_texts=n_texts)}")
         QApplication.clipboard().setMimeData(content)
 
-    def report(self, widget: OWWidget) -> None:
-        if not (self.shares and self.shares.names):
+    def report(self, widget: BackgroundWidget, heading: str, *beside: Column) -> None:
+        """`heading` is the widget's word for a code, and `beside` has more columns about each."""
+        if not ((shares := self.shares) and shares.names):
             return
-        model = self.table.model()
-        widget.report_plot(escape(self.shares.table.name), self.figure.ci)
-        widget.report_paragraph(self.legend.text())
-        shown = np.arange(min(model.rowCount(), _MOST_REPORTED_ROWS))
-        widget.report_table("", report_rows(model.columns, shown), header_rows=1)
-        if model.rowCount() > len(shown):
-            widget.report_paragraph("The Shares output has the other rows.")
+        self._report_chart(widget, shares)
+        columns = {column.heading: column for column in self.table.model().columns}
+        name, share = replace(columns["Code"], heading=heading), columns["Share (%)"]
+        low, high = columns["From (%)"].text, columns["To (%)"].text
+        interval = replace(
+            share,
+            heading="95\u00a0% interval",
+            text=lambda row: f"{low(row)}\u00a0to\u00a0{high(row)}",
+        )
+        rows = np.r_[shares.largest, len(shares.largest) : len(shares.names)]
+        shown = [name, columns["Documents"], share, interval, *beside]
+        widget.report_list(ALL, shown, rows, _MOST_REPORTED_ROWS)
+        if self.chart.form == CELLS:  # else its legend has said so
+            widget.report_sentences(f"The interval is {shares.meaning_of_interval}.")
+        if len(marked := np.flatnonzero(shares.columns.get("Difference", []))):
+            overall = dict(zip(shares.names, shares.columns["Share (%)"], strict=False))
+            in_all = np.array([overall[code] for code in shares.columns["Code"]])
+            gaps = np.abs(shares.columns["Share (%)"] - in_all)[marked]
+            widget.report_list(
+                "Differences beyond chance, the largest first",
+                [name, columns["Group"], share, Column.of("In all documents (%)", in_all, ".1f")],
+                marked[np.argsort(-gaps, kind="stable")],
+            )
+
+    def _report_chart(self, widget: BackgroundWidget, shares: Shares) -> None:
+        """Drawn anew, so that it does not depend on the size of the window."""
+        figure = Figure(chart := SharesChart())
+        chart.show_shares(shares)
+        height = max(self._chart_height(4 if chart.form == COLUMNS else 1.7), 190)
+        figure.resize(860 if shares.groups else 600, height)
+        figure.resizeEvent(None)
+        widget.report_plot(escape(shares.table.name), figure.ci)
+        widget.report_sentences(self.legend.text())
+        figure.deleteLater()

@@ -32,14 +32,15 @@ class CodeButtons(QWidget):
         self._grid.setAlignment(Qt.AlignTop)
         for column in range(_COLUMNS):
             self._grid.setColumnStretch(column, 1)
-        for number, key in enumerate(KEYS):
-            add_key(page, key, partial(self._on_key, number))
+        self._keys = [add_key(page, key, partial(self._on_key, n)) for n, key in enumerate(KEYS)]
 
     def show_codes(
         self, names: Sequence[str], counts: Sequence[int], ticked: Collection[str]
     ) -> None:
         while len(self.buttons) < len(names):
             self._add_button()
+        for number, shortcut in enumerate(self._keys):
+            shortcut.setEnabled(number < len(names))
         for number, button in enumerate(self.buttons):
             button.setVisible(number < len(names))
         for number, (button, name) in enumerate(zip(self.buttons, names, strict=False)):
@@ -60,8 +61,7 @@ class CodeButtons(QWidget):
         self.buttons.append(button)
 
     def _on_key(self, number: int) -> None:
-        if number < len(self.buttons) and not self.buttons[number].isHidden():
-            self.buttons[number].click()
+        self.buttons[number].click()
 
     def _show_menu(self, number: int, place: QPoint) -> None:
         menu = QMenu(self)
@@ -70,8 +70,11 @@ class CodeButtons(QWidget):
         menu.popup(self.buttons[number].mapToGlobal(place))
 
 
-def add_key(page: QWidget, key: str | QKeySequence.StandardKey, action: Callable[[], None]) -> None:
+def add_key(
+    page: QWidget, key: str | QKeySequence.StandardKey, action: Callable[[], None]
+) -> QShortcut:
     """A key that is held down acts once: it must not label a dozen documents."""
     shortcut = QShortcut(QKeySequence(key), page, autoRepeat=False)
     shortcut.setContext(Qt.WidgetWithChildrenShortcut)
     shortcut.activated.connect(action)
+    return shortcut

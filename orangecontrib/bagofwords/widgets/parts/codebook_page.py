@@ -10,17 +10,24 @@ from AnyQt.QtWidgets import QLabel, QVBoxLayout, QWidget
 from orangecontrib.bagofwords.analysis.codebook.entries import is_exclusion
 from orangecontrib.bagofwords.analysis.codebook.matching import CategoryMatches
 from orangecontrib.bagofwords.analysis.codebook.suggestions import Suggestions
-from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.analysis.shares import percentages
+from orangecontrib.bagofwords.core.wording import counted, some_of
 from orangecontrib.bagofwords.runners.codebook.runner import CodebookResult
 from orangecontrib.bagofwords.runners.codebook.shelf import Typed
 from orangecontrib.bagofwords.widgets.common.controls import Button, Text
-from orangecontrib.bagofwords.widgets.common.highlighting import ORANGE, MarkedText, marked, shade
+from orangecontrib.bagofwords.widgets.common.highlighting import (
+    GREY,
+    ORANGE,
+    MarkedText,
+    marked,
+    shade,
+)
 from orangecontrib.bagofwords.widgets.common.layouts import column, plain_label, row, split
 from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView
 from orangecontrib.bagofwords.widgets.parts.codebook_entries import EntryEditor, matched_words
 
 NO_CATEGORY = "(No category)"
-_STYLES = {"Documents": ",.0f", "%": ".1f"}
+_STYLES = {"Documents": ",.0f", "Share (%)": ".1f"}
 _MOST_WORDS = 30
 
 
@@ -82,8 +89,8 @@ class CodebookPage(QWidget):
         self.name, self.entries = Text("", "The name of the category's column."), EntryEditor()
         self.related = WordOffer(
             "Related words",
-            "Words that go with the selected category: its documents have them more often than "
-            "the others.\nClick one to add it.",
+            "Other forms of the selected category's words, and then words that its documents have "
+            "more often than the others.\nClick one to add it.",
         )
         self.uncovered = WordOffer(
             "Not covered",
@@ -129,14 +136,14 @@ class CodebookPage(QWidget):
         columns = {
             "Category": np.array([*typed, NO_CATEGORY], object),
             "Documents": numbers,
-            "%": 100 * numbers / (len(coding.is_covered) if coding else 1),
+            "Share (%)": percentages(numbers / (len(coding.is_covered) if coding else 1)),
         }
         self.categories.fill(columns, _STYLES)
         self.categories.select_rows([self._names.index(category)])
         self.entries.show_matches(coding.categories.get(category or "") if coding else None)
 
     def show_result(self, result: CodebookResult | None) -> None:
-        self.related.offer(result.related if result else [])
+        self.related.offer([*result.other_forms, *result.related] if result else [])
         self.uncovered.offer(result.uncovered if result else [])
         self.coverage.setText(result.coding.describe() if result else "")
         self.examples.show_html(_in_context(result) if result else "")
@@ -153,8 +160,10 @@ def _in_context(result: CodebookResult) -> str:
         heading = "<br>".join(_about_entry(entry, category) for entry in entries[:10])
     else:
         heading = _about_category(request.category, category)
+    if forms := [f"{word} {n:,}" for word, n in result.other_forms]:
+        heading += f"<br>Other forms, which a click on the right adds: {escape(some_of(forms, 6))}."
     rows = "".join(
-        f"<tr><td align='right' style='color: #888'>{example.title}&nbsp;</td>"
+        f"<tr><td align='right' style='color: {GREY.name()}'>{example.title}&nbsp;</td>"
         f"<td>{marked(example.text, [(example.start, example.end, style)])}</td></tr>"
         for example in result.examples
     )

@@ -14,7 +14,9 @@ class LearningCurve(pg.PlotItem):
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setContentsMargins(4, 12, 16, 4)
-        self.setLabels(left="Right (%), with its 95 % interval", bottom="Labels")
+        self.setLabels(
+            left="Coded rightly (%), with its 95 % interval", bottom="Texts coded by hand"
+        )
         self.getAxis("bottom").enableAutoSIPrefix(False)
         self.setYRange(0, 100, padding=0.02)
 
