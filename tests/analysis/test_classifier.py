@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from orangecontrib.bagofwords import BagError
-from orangecontrib.bagofwords.analysis import classifier
+from orangecontrib.bagofwords.analysis import classifier, fitting
 from orangecontrib.bagofwords.analysis.classifier import (
     Options,
     held_out_probabilities,
@@ -122,7 +122,7 @@ def test_threads_and_groups_of_classes_change_nothing_but_rounding(monkeypatch):
         return train_classifier(examples, Options("svm", 0.3), True).probabilities(examples.matrix)
 
     together = probabilities()
-    monkeypatch.setattr(classifier, "LEAST_THREADED", 0)
+    monkeypatch.setattr(fitting, "LEAST_THREADED", 0)
     threaded = probabilities()
     monkeypatch.setattr("os.cpu_count", lambda: 1)
     assert_array_equal(threaded, probabilities())
@@ -130,7 +130,7 @@ def test_threads_and_groups_of_classes_change_nothing_but_rounding(monkeypatch):
 
 
 def test_stopping_reaches_the_threads(monkeypatch):
-    monkeypatch.setattr(classifier, "LEAST_THREADED", 0)
+    monkeypatch.setattr(fitting, "LEAST_THREADED", 0)
     token = is_stopped.set(lambda: current_thread() is not main_thread())
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     try:

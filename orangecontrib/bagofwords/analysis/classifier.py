@@ -11,11 +11,17 @@ import scipy.sparse as sp
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
+from orangecontrib.bagofwords.analysis.fitting import (
+    FitQueue,
+    SeenColumns,
+    columns_with_values,
+    is_large,
+)
 from orangecontrib.bagofwords.analysis.methods import METHODS, Examples, Fit
 from orangecontrib.bagofwords.analysis.solver import Linear
 from orangecontrib.bagofwords.analysis.validation import all_folds, enough_folds, least, without
 from orangecontrib.bagofwords.core.errors import BagError, check_between, check_choice
-from orangecontrib.bagofwords.core.progress import Progress, in_threads, no_progress, stop_point
+from orangecontrib.bagofwords.core.progress import Progress, no_progress, stop_point
 
 #: A document weighs (1 / the size of its class) to this power.
 BALANCING = {"none": 0.0, "some": 0.5, "full": 1.0}
@@ -23,8 +29,6 @@ MOST_COEFFICIENTS = 250_000_000
 
 #: Only noisy classes gain from a search for C: not those with this share of held-out right.
 _CLEAN = 0.9
-#: With fewer values than this in the matrix, a second thread costs more than it saves.
-LEAST_THREADED = 200_000
 #: The most classes, and coefficients, that one thread trains at a time.
 _GROUP_CLASSES, _GROUP_COEFFICIENTS = 32, 10_000_000
 #: How firmly calibration holds the logarithm of its slope, and each class's shift, to zero.
@@ -46,12 +50,11 @@ class Options:
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier:
+class Classifier(SeenColumns):
     #: A row for each column of the matrix, a column for each class.
     coefficients: np.ndarray
     intercepts: np.ndarray
     priors: np.ndarray
-    #: The columns in which some training document has a value.
     seen: np.ndarray
     regularization: float
     #: How many documents the regularization and the probabilities were checked on.
@@ -59,10 +62,6 @@ class Classifier:
 
     def scores(self, matrix: sp.csr_matrix) -> np.ndarray:
         return matrix @ self.coefficients + self.intercepts
-
-    def knows(self, matrix: sp.csr_matrix) -> np.ndarray:
-        """Which rows have anything that the classifier has seen."""
-        return abs(matrix) @ self.seen > 0
 
     def probabilities(self, matrix: sp.csr_matrix) -> np.ndarray:
         known = self.knows(matrix)[:, None]
@@ -125,12 +124,6 @@ def held_out_probabilities(
     return trainer.calibrated(folds, models).probabilities(folds, len(examples.targets))
 
 
-def columns_with_values(matrix: sp.csr_matrix) -> np.ndarray:
-    seen = np.zeros(matrix.shape[1], bool)
-    seen[matrix.indices] = True
-    return seen
-
-
 class _Trainer:
     def __init__(
         self,
@@ -147,7 +140,7 @@ class _Trainer:
                 f"{MOST_COEFFICIENTS:,} coefficients allowed. "
                 "Prune the vocabulary or merge classes."
             )
-        self._examples, self._progress, self._n_done = examples, progress, 0
+        self._examples = examples
         method = METHODS[options.method]
         self._train = method.trainer(from_counts)
         sizes = np.bincount(examples.targets, examples.weights)
@@ -155,16 +148,15 @@ class _Trainer:
         self._weights = weights / weights.mean()
         #: Full balancing asks for the probabilities of a world with equally likely classes.
         self.judged = self._weights if options.balancing == "full" else examples.weights
-        self._is_large = examples.matrix.nnz >= LEAST_THREADED
         # The groups depend on the data alone, so that any computer gives the same model.
         self._groups = [np.arange(n_classes)]
         if method.is_one_against_rest and n_classes == 2:
             self._groups = [np.array([0])]
-        elif method.is_one_against_rest and self._is_large:
+        elif method.is_one_against_rest and is_large(examples):
             size = min(_GROUP_CLASSES, max(_GROUP_COEFFICIENTS // n_terms, 1))
             self._groups = np.array_split(self._groups[0], 2 * -(-n_classes // (2 * size)))
             self._groups = [labels for labels in self._groups if len(labels)]
-        self._n_expected = n_expected_fits * len(self._groups)
+        self._queue = FitQueue(examples, progress, n_expected_fits * len(self._groups))
 
     def fit(
         self, folds: Sequence[np.ndarray], value: float, starts: Sequence[Linear] = ()
@@ -181,14 +173,9 @@ class _Trainer:
         shape = examples.matrix.shape[1], n_classes
         models = [Linear(np.zeros(shape, np.float32), np.zeros(n_classes)) for _ in folds]
         jobs = [(fold, labels) for fold in range(len(folds)) for labels in self._groups]
-        if self._is_large:
-            _ = examples.terms  # made once, before the threads need it
-        fitted = in_threads(fit_group, jobs) if self._is_large else map(fit_group, jobs)
-        for (fold, labels), linear in zip(jobs, fitted, strict=True):
+        for (fold, labels), linear in zip(jobs, self._queue.run(fit_group, jobs), strict=True):
             models[fold].coefficients[:, labels[0] : labels[-1] + 1] = linear.coefficients
             models[fold].intercepts[labels] = linear.intercepts
-            self._n_done += 1
-            self._progress(min(self._n_done / self._n_expected, 1))
         return models
 
     def calibrated(self, folds: Sequence[np.ndarray], models: Sequence[Linear]) -> _Calibration:

@@ -9,17 +9,17 @@ from functools import cache
 import numpy as np
 import scipy.sparse as sp
 
-from orangecontrib.bagofwords.analysis.classifier import LEAST_THREADED, columns_with_values
+from orangecontrib.bagofwords.analysis.fitting import FitQueue, SeenColumns, columns_with_values
 from orangecontrib.bagofwords.analysis.methods import Examples, penalties, telling
 from orangecontrib.bagofwords.analysis.solver import Linear, minimise, squared_error
 from orangecontrib.bagofwords.analysis.validation import all_folds, enough_folds, least, without
-from orangecontrib.bagofwords.core.progress import Progress, in_threads, no_progress
+from orangecontrib.bagofwords.core.progress import Progress, no_progress
 
 USUAL_ALPHA, _STEP = 1.0, 2.5
 
 
 @dataclass(frozen=True, eq=False)
-class Regressor:
+class Regressor(SeenColumns):
     #: A row for each column of the matrix, and one column, as a classifier has one for each class.
     coefficients: np.ndarray
     intercepts: np.ndarray
@@ -30,9 +30,6 @@ class Regressor:
     seen: np.ndarray
     regularization: float
     n_held_out: int
-
-    def knows(self, matrix: sp.csr_matrix) -> np.ndarray:
-        return abs(matrix) @ self.seen > 0
 
     def values(self, matrix: sp.csr_matrix) -> np.ndarray:
         """Never outside the range of the training documents: no rating is 5.4 of 5."""
@@ -91,7 +88,7 @@ class _Trainer:
         self, examples: Examples, from_counts: bool, progress: Progress, n_expected_fits: int
     ) -> None:
         self._examples, self._emphasis = examples, telling if from_counts else None
-        self._progress, self._n_done, self._n_expected = progress, 0, n_expected_fits
+        self._queue = FitQueue(examples, progress, n_expected_fits)
         self.mean = float(np.average(examples.targets, weights=examples.weights))
         self.spread = float(examples.targets.std()) or 1.0
 
@@ -108,13 +105,7 @@ class _Trainer:
             start = starts[fold] if starts else None
             return minimise(terms, squared_error, targets, weights[:, None] / alpha, held, start)
 
-        numbers, models = range(len(folds)), []
-        is_large = examples.matrix.nnz >= LEAST_THREADED
-        for model in in_threads(fit_one, numbers) if is_large else map(fit_one, numbers):
-            models.append(model)
-            self._n_done += 1
-            self._progress(min(self._n_done / self._n_expected, 1))
-        return models
+        return list(self._queue.run(fit_one, range(len(folds))))
 
     def predictions(self, folds: Sequence[np.ndarray], models: Sequence[Linear]) -> np.ndarray:
         """Of the held-out rows, fold after fold."""
