@@ -89,6 +89,18 @@ def test_a_table_that_looks_like_counts_is_asked_about(flow, tmp_path):
     assert "looks like a table of counts" in flow.messages()["Bag of Words"][0]
 
 
+def test_ids_are_known_in_any_language_by_never_repeating(flow, tmp_path):
+    draw = random.Random(0)
+    columns = {
+        "oznaka": draw.sample(range(4000), 400),
+        "Št.": [draw.randrange(10**4) for _ in range(400)],
+        "cena": [draw.randrange(4000) for _ in range(400)],
+        "answer": ["dober dan", "slab dan"] * 200,
+    }
+    bag_of(flow, tmp_path, columns)
+    assert features(flow) == ["cena"]
+
+
 def test_ids_and_dates_become_metas_and_one_tick_moves_the_rest(flow, tmp_path):
     shuffled = random.Random(0).sample(NUMBERS, 30)
     columns = {

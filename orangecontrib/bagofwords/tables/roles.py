@@ -30,9 +30,10 @@ _DATE = regex.compile(
 _CLOCK, _YEAR = regex.compile(r"\d:\d\d"), regex.compile(r"\b(19|20)\d\d\b")
 _ID_NAME = regex.compile(
     r"(?i:(^|[\W_])(id|uid|nr|no|num|index|idx|row|key|unnamed|номер)\.?($|:| ?#))"
-    r"|^(#|№|[Nn]°|编号|序号)$|\p{Ll}I[Dd]$|^(?i:id)[\W_]"
+    r"|^(#|№|[Nn][°º]|编号|序号|番号|번호)$|\p{Ll}I[Dd]$|^(?i:id)[\W_]"
     r"|(?i:(user|customer|client|case|order|item|product|ticket|respondent|response|review)id$)"
     r"|^(?i:ticket|respondent|participant)$"
+    r"|^(?i:št|šifra|č|číslo|lp|numer|nummer|núm|n[uú]m[eé]ro|sorszám|sıra|α/α)\.?$"
 )
 #: From 1995 to 2040: in seconds and in milliseconds since 1970, and written as 20230115.
 _DATES_AS_NUMBERS = (8e8, 2.2e9), (8e11, 2.2e12), (19_950_101, 20_401_231)
@@ -129,7 +130,9 @@ def is_bookkeeping(table: Table, index: int) -> bool:
     # Whole numbers that nearly all differ: counting up, in any order or with gaps; or long ones.
     is_sorted = (np.diff(values) >= 0).all() or (np.diff(values) <= 0).all()
     same_length = values.min() >= 1e5 and values.max() < 10 * values.min()
-    return bool(is_sorted or same_length or np.ptp(values) < 2 * len(values))
+    # Of so many measurements in this range, some would be equal: about n² / (2 × range) pairs.
+    never_repeats = n_different == len(values) and len(values) ** 2 > 14 * np.ptp(values)
+    return bool(is_sorted or same_length or never_repeats or np.ptp(values) < 2 * len(values))
 
 
 def holds_numbers(variable: Variable) -> bool:
@@ -148,8 +151,7 @@ def looks_like_counts(table: Table, text: Variable) -> bool:
     if len(columns) < 2 or not all(map(str.isdecimal, cells)):
         return False
     (names,) = (Sample.of(table, *column) for column in textual_columns(table) if column[1] is text)
-    are_names = len(set(names.texts)) > 0.4 * len(names.texts) and names.wordiness()[0] < 4 * len(
-        names.texts
-    )
+    n_names = len(names.texts)
+    are_names = len(set(names.texts)) > 0.4 * n_names and names.wordiness()[0] < 4 * n_names
     # Ratings have no zeros, and answers of yes or no have nothing above 1.
     return are_names and cells.count("0") > len(cells) / 5 and not set(cells) <= {"0", "1"}

@@ -70,8 +70,9 @@ def first_copies(texts: list[str], preferred: np.ndarray) -> np.ndarray:
 
 def count_repeats(texts: list[str]) -> int:
     """How many texts are copies of an earlier one."""
-    filled = list(filter(None, map(str.strip, texts)))
-    return len(filled) - len(set(filled))
+    # Comprehensions let other threads take turns, which `set` and `map` would not.
+    filled = [stripped for text in texts if (stripped := text.strip())]
+    return len(filled) - len({text for text in filled})  # noqa: C416
 
 
 def read_texts(table: Table, variables: Sequence[Variable]) -> list[str]:
