@@ -123,7 +123,9 @@ class TestOptions(Base):
         self.click("Document Frequency", "IDF")
         self.click("Regularization", "L2 (Euclidean)")
         assert_output("relative", "idf", "l2")
-        assert self.widget.formula.text() == "w = (f / L) × ln(N / d), then divided by √(Σ w²)"
+        assert self.widget.formula.text().endswith(
+            "w = (f / L) × ln(N / d), then divided by √(Σ w²)"
+        )
         self.click("Term Frequency", "Other")
         self.box("Document Frequency").other.setCurrentText("Entropy")
         assert_output("log", "entropy", "l2")
@@ -190,7 +192,7 @@ class TestOptions(Base):
         assert (self.disabled(), len(names(self.output()))) == (pruning, 8)
         self.send("Vocabulary", word_table("mouse"))
         assert self.disabled() == pruning | {"n_features", "ngram_range", "phrases"}
-        assert "95.8% of the words are outside" in self.widget.summary.text()  # 23 of 24
+        assert "95.8\xa0% of the words are outside" in self.widget.summary.text()  # 23 of 24
         self.send("Reference", bag(make_corpus(["dog"]), tf="binary"))
         assert self.widget.options.controls.keys() - self.disabled() == {
             "hidden",
@@ -199,7 +201,7 @@ class TestOptions(Base):
             "one_of_each",
             "rank_by",
         }
-        assert (names(self.output()), self.widget.formula.text()) == (["dog"], "w = 1")
+        assert names(self.output()) == ["dog"] and self.widget.formula.text().endswith("w = 1")
         assert "Vocabulary input is ignored" in str(self.widget.Warning.result)
 
 
@@ -313,16 +315,21 @@ class TestMessagesAndReport(Base):
             "Order of columns: Most frequent first",
             "Hide the term columns: no",
             "Dense output: yes",
-            "Size: 4 documents, 7 terms, 0 empty documents",
         ):
             assert expected in report
+
+    def test_the_report_opens_with_the_sizes_and_leaves_out_untouched_options(self):
+        self.send("Corpus", make_corpus([" ".join(f"w{n}" for n in range(30)), "w7"]))
+        report = self.report()
+        assert report.index("30 terms.") < report.index(">w7<") < report.index("Count<")
+        assert "the first 20 of 30" in report and "hyphens" not in report
 
     def test_the_report_says_where_the_tokens_came_from_and_keeps_markup_as_text(self):
         corpus = make_corpus(["<b>x</b> <img>"], text_name="<i>")
         self.send("Corpus", preprocess(corpus, WhitespaceTokenizer()))
         report = self.report()
         assert "Tokens of “&lt;i&gt;” from Preprocess Text (Whitespace)" in report
-        assert "<td>&lt;b&gt;x&lt;/b&gt;</td>" in report
+        assert ">&lt;b&gt;x&lt;/b&gt;</td>" in report
         assert "<img>" not in report
 
     def test_what_was_sent_or_received_is_never_changed(self):
@@ -348,7 +355,7 @@ class TestBackground(Base):
             self.click("Term Frequency", "Binary")
         assert rows(self.output()) == [{"a": 2}]
         assert "Frequency:</b> Count" in self.report()
-        assert self.widget.formula.text() == "w = f"
+        assert self.widget.formula.text().endswith(": w = f")
         assert self.widget.Information.not_applied.is_shown()
         self.widget.commit.now()
         assert rows(self.output()) == [{"a": 1}]

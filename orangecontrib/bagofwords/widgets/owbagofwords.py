@@ -13,21 +13,19 @@ from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangecontrib.text import Corpus
 
-from orangecontrib.bagofwords.analysis.term_figures import TOTAL, TermFigures
+from orangecontrib.bagofwords.analysis.term_figures import DOCUMENTS, TERM, TOTAL, TermFigures
 from orangecontrib.bagofwords.core.weights import Weighting
 from orangecontrib.bagofwords.runners.bag_of_words import description
-from orangecontrib.bagofwords.runners.bag_of_words.options import AUTOMATIC, LANGUAGE_NAMES, OPTIONS
+from orangecontrib.bagofwords.runners.bag_of_words.options import OPTIONS
 from orangecontrib.bagofwords.runners.bag_of_words.request import BagOfWordsRequest
 from orangecontrib.bagofwords.runners.bag_of_words.review import stop_word_settings
 from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsResult, BagOfWordsRunner
 from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
 from orangecontrib.bagofwords.widgets.common.controls import Button, Tabs, bind
 from orangecontrib.bagofwords.widgets.common.layouts import plain_label, row
-from orangecontrib.bagofwords.widgets.common.tables import report_rows, term_columns
+from orangecontrib.bagofwords.widgets.common.tables import term_columns
 from orangecontrib.bagofwords.widgets.parts.bag_options import BagOptions
 from orangecontrib.bagofwords.widgets.parts.vocabulary_view import SynonymButtons, VocabularyView
-
-REPORTED_TERMS = 20
 
 
 class OWBagOfWords(BackgroundWidget):
@@ -56,8 +54,6 @@ class OWBagOfWords(BackgroundWidget):
     stop_words: str
     keep_words: list[str]
 
-    nothing_shown = "No output."
-
     class Information(OWWidget.Information):
         not_applied = Msg("The output does not follow the options yet. Press {}.")
 
@@ -79,18 +75,18 @@ class OWBagOfWords(BackgroundWidget):
         self.controlArea.layout().addWidget(self.options)
 
         box = gui.vBox(self.mainArea, True)
-        self.formula, self.legend, self.origin, self.summary = (plain_label() for _ in range(4))
-        font = self.formula.font()
+        self.summary, self.origin, self.formula, self.legend = (plain_label() for _ in range(4))
+        font = self.summary.font()
         font.setBold(True)
-        self.formula.setFont(font)
+        self.summary.setFont(font)
         self.formula.setTextInteractionFlags(Qt.TextSelectableByMouse)
         self.stop_button = Button(clicked=self.on_stop_clicked)
         self.view = VocabularyView()
-        for label in (self.formula, self.legend, self.origin):
-            box.layout().addWidget(label)
         status = row(self.summary, self.stop_button)
         status.setStretch(0, 1)
         box.layout().addLayout(status)
+        for label in (self.origin, self.formula, self.legend):
+            box.layout().addWidget(label)
         self.phrase_view = VocabularyView(
             "Phrase", "Reject", "A rejected phrase counts as its words."
         )
@@ -107,7 +103,7 @@ class OWBagOfWords(BackgroundWidget):
         self.view.buttons.addWidget(synonyms)
         self.stop_view.edited.connect(self.on_stop_words_ticked)
 
-        gui.auto_commit(self.buttonsArea, self, "autocommit", "Commit")
+        gui.auto_apply(self.buttonsArea, self, "autocommit")
         self.clear_result()
 
     def sizeHint(self) -> QSize:
@@ -141,10 +137,8 @@ class OWBagOfWords(BackgroundWidget):
     def on_stop_words_ticked(self) -> None:
         if self.shown is None or self.shown.stop_words is None:
             return
-        dropped, own = (
-            self.stop_view.read_value(),
-            OPTIONS["stop_words"].kind.parse(self.stop_words),
-        )
+        dropped = self.stop_view.read_value()
+        own = OPTIONS["stop_words"].kind.parse(self.stop_words)
         own, self.keep_words = stop_word_settings(
             self.shown.stop_words, dropped, own, self.keep_words
         )
@@ -180,15 +174,17 @@ class OWBagOfWords(BackgroundWidget):
         rules = result.bag.fitted.recipe.terms
         self.stop_view.show_value(set(rules.stop_list) - set(rules.keep_words))
         self.show_reviews(result.phrases, result.stop_words)
-        is_found = result.request.setting("language") == AUTOMATIC and result.stop_words is not None
-        self.options.show_language(LANGUAGE_NAMES[rules.words.language] if is_found else None)
+        if result.stop_words is None:  # no text was read by this widget's rules
+            self.controls.language.show_found()
+        else:
+            self.controls.language.show_found(rules.words.language)
         self.options.show_removed(result.vectors.removed)
         self.show_state()
 
     def clear_result(self) -> None:
         self.view.set_figures(None, False)
         self.show_reviews(None, None)
-        self.options.show_language(None)
+        self.controls.language.show_found()
         self.options.show_removed({})
         self.show_state()
 
@@ -202,26 +198,25 @@ class OWBagOfWords(BackgroundWidget):
         self.options.refresh(request.locks())
         chosen = Weighting(self.tf, self.df, self.norm, self.k1, self.b, self.slope)
         weighting = result.bag.fitted.recipe.weighting if result else chosen
-        self.formula.setText(weighting.formula())
+        self.formula.setText(f"Weight of a term in a document: {weighting.formula()}")
         self.legend.setText(weighting.legend())
-        self.summary.setText(description.sizes(result) if result else self.nothing_shown)
-        facts = (
-            [f"{name}: {text}" for name, text in description.other_columns(result)]
-            if result
-            else []
-        )
-        self.origin.setText("\n".join([description.source_line(result), *facts]) if result else "")
+        idle = "Counting…" if running else self.nothing_shown
+        self.summary.setText(description.sizes(result) if result else idle)
+        self.origin.setText("\n".join(description.origin_lines(result)) if result else "")
         self.stop_button.setText("Resume" if stopped else "Stop")
         self.stop_button.setVisible(running or stopped)
         behind = result is not None and not running and result.request.options != request.options
-        self.Information.not_applied("Resume" if stopped else "Commit", shown=behind or stopped)
+        self.Information.not_applied("Resume" if stopped else "Apply", shown=behind or stopped)
 
     def report_result(self, result: BagOfWordsResult) -> None:
-        notes = filter(None, [result.refusal, *description.warnings(result)])
-        self.report_texts(description.report_items(result), notes)
-        order, columns = result.figures.orders[TOTAL], term_columns(result.figures)
-        top = order[order < result.vectors.matrix.shape[1]][:REPORTED_TERMS]
-        self.report_table("Most frequent terms", report_rows(columns, top), header_rows=1)
+        warnings = " ".join(filter(None, [result.refusal, *description.warnings(result)]))
+        self.report_sentences(description.finding(result), warnings)
+        order = result.figures.orders[TOTAL]
+        columns = [c for c in term_columns(result.figures) if c.heading in (TERM, TOTAL, DOCUMENTS)]
+        counted_terms = order[order < result.vectors.matrix.shape[1]]  # not the excluded ones
+        self.report_list("The most frequent terms", columns, counted_terms)
+        self.report_name("How it was made")
+        self.report_texts(description.report_items(result))
 
 
 if __name__ == "__main__":

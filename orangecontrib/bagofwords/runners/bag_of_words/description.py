@@ -7,19 +7,31 @@ import numpy as np
 from orangecontrib.bagofwords.bridge.preprocessing import UNREPEATABLE
 from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.pruning import RULES
-from orangecontrib.bagofwords.core.wording import counted, quoted
+from orangecontrib.bagofwords.core.wording import counted, percent, quoted
 from orangecontrib.bagofwords.runners.bag_of_words.options import LANGUAGE_NAMES, OPTIONS, Lock
 from orangecontrib.bagofwords.runners.bag_of_words.runner import BagOfWordsResult
+
+#: The report names these even at their defaults, since they change the terms or their weights.
+_ALWAYS_REPORTED = ("tf", "df", "norm", "lowercase", "html")
 
 
 def sizes(result: BagOfWordsResult) -> str:
     n_documents, n_terms = result.vectors.matrix.shape
     noun = "hashed column" if result.bag.fitted.recipe.columns.n_features else "term"
-    empty = counted(_n_empty(result), "empty document")
-    text = f"{counted(n_documents, 'document')}, {counted(n_terms, noun)}, {empty}"
+    text = f"{counted(n_documents, 'document')}, {counted(n_terms, noun)}"
+    if n_empty := int((np.diff(result.vectors.matrix.indptr) == 0).sum()):
+        text += f", {counted(n_empty, 'empty document')}"
     if result.share_outside is not None:
-        text += f"; {result.share_outside:.1%} of the words are outside the vocabulary"
+        text += f"; {percent(result.share_outside, 1)} of the words are outside the vocabulary"
     return text
+
+
+def finding(result: BagOfWordsResult) -> str:
+    """The report's first words."""
+    return (
+        f"{sizes(result)}. Each document has become a row of numbers, with one for each term: "
+        "a word, or whatever else is counted."
+    )
 
 
 def source_line(result: BagOfWordsResult) -> str:
@@ -27,6 +39,10 @@ def source_line(result: BagOfWordsResult) -> str:
     if not isinstance(source, TextSource):
         return source.describe()
     return source.describe() + (f", in {LANGUAGE_NAMES[code]}" if code else "")
+
+
+def origin_lines(result: BagOfWordsResult) -> list[str]:
+    return [source_line(result), *(f"{name}: {text}" for name, text in other_columns(result))]
 
 
 def other_columns(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
@@ -78,7 +94,7 @@ def warnings(result: BagOfWordsResult) -> Iterator[str]:
 
 
 def report_items(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
-    """Exactly what was applied, read from the fitted bag rather than from the controls."""
+    """What was applied, read from the fitted bag rather than from the controls."""
     recipe, source, request = result.bag.fitted.recipe, result.bag.source, result.request
     weighting, rules, removed = recipe.weighting, recipe.columns, result.vectors.removed
     yield "Source", source_line(result)
@@ -100,6 +116,8 @@ def report_items(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
         is_hidden = option.needs and applied[option.needs[0]] != option.needs[1]
         if applied.get(name) is None or is_hidden or any(map(idle.get, option.locks)):
             continue
+        if applied[name] == option.default and name not in _ALWAYS_REPORTED:
+            continue
         if text := option.kind.describe(applied[name]):
             effect = f" (removed {counted(removed[name], 'term')})" if name in removed else ""
             yield option.reported_as or option.label, text + effect
@@ -111,8 +129,3 @@ def report_items(result: BagOfWordsResult) -> Iterator[tuple[str, str]]:
             f"{counted(len(rules.vocabulary), 'term')}{origin}, {absent:,} not found",
         )
     yield from other_columns(result)
-    yield "Size", sizes(result)
-
-
-def _n_empty(result: BagOfWordsResult) -> int:
-    return int((np.diff(result.vectors.matrix.indptr) == 0).sum())

@@ -116,6 +116,10 @@ class Synonyms(Kind):
         return some_of([" = ".join(group) for group in value], 50) or None
 
 
+class Language(Kind):
+    """AUTOMATIC, a code, or None for the general rules. The report has it in the source."""
+
+
 class TextColumns(Kind):
     """Their names. None chosen means the usual ones."""
 
@@ -200,8 +204,7 @@ TABS: dict[str, dict[str, list[Option]]] = {
                    locks=(Lock.COUNTS,)),
         ],
         "Language": [
-            Option("language", AUTOMATIC, "Language",
-                   OneOf({AUTOMATIC: "Automatic"} | LANGUAGE_NAMES),
+            Option("language", AUTOMATIC, "Language", Language(),
                    "It decides how words are cut, and the stop words and word forms.",
                    locks=_OF_WORDS),
             Option("word_forms", "kept", "Word forms", OneOf(WORD_FORMS),

@@ -69,11 +69,8 @@ class BagOfWordsRequest:
 
     def locks(self) -> dict[str, Lock]:
         """The options that cannot apply, each with the reason."""
-        data, uses_counts, has_vocabulary = (
-            self.data,
-            self.uses_counts(),
-            self.vocabulary is not None,
-        )
+        data, uses_counts = self.data, self.uses_counts()
+        has_vocabulary = self.vocabulary is not None
         has_tokens = (
             data is not None
             and not uses_counts

@@ -127,18 +127,14 @@ class BagOfWordsRunner:
             recipe = self._recipe(request, source, word_list)
             if isinstance(source, TextSource) and recipe.terms.phrases:
                 found = self._phrases(source, recipe.terms, part_of(counting, 0, 0.6))
-                recipe, phrases = (
-                    replace(recipe, terms=found.used_by(recipe.terms)),
-                    phrase_figures(found),
-                )
+                recipe = replace(recipe, terms=found.used_by(recipe.terms))
+                phrases = phrase_figures(found)
                 counting = part_of(counting, 0.6, 1)
             counts = self._count(source, recipe.terms, counting)
             if isinstance(source, TextSource):
                 stop_words = stop_word_figures(recipe.terms, counts)
-            vectors, excluded = (
-                Vectors.fit(recipe, counts, classes_of(data)),
-                recipe.columns.exclude,
-            )
+            vectors = Vectors.fit(recipe, counts, classes_of(data))
+            excluded = recipe.columns.exclude
             bag = TableBag(source, vectors.bag, CountMemory.of(data, source, counts))
         progress(0.65)
         figures = _figures(vectors, counts, excluded)
@@ -154,17 +150,12 @@ class BagOfWordsRunner:
             else self._corpus(request, bag, vectors, aside, part_of(progress, 0.7, 1))
         )
         progress(1)
-        terms = make_table("Terms", figures.columns(vectors.matrix.shape[1]), words=TERM)
-        if bag.fitted.recipe.columns.uses_classes:
-            terms.domain[TERM].attributes[BY_CLASS] = True
-        if digest := self._steps_digest(bag.source):
-            terms.domain[TERM].attributes[STEPS_DIGEST] = digest
         return BagOfWordsResult(
             request,
             bag,
             vectors,
             figures,
-            terms=terms,
+            terms=self._terms_table(bag, figures),
             corpus=corpus,
             refusal=refusal,
             word_list=word_list,
@@ -176,6 +167,15 @@ class BagOfWordsRunner:
             phrases=phrases,
             stop_words=stop_words,
         )
+
+    def _terms_table(self, bag: TableBag, figures: TermFigures) -> Table:
+        """Its column of terms tells a later Vocabulary input how they were made."""
+        terms = make_table("Terms", figures.columns(len(bag.fitted.vocabulary)), words=TERM)
+        if bag.fitted.recipe.columns.uses_classes:
+            terms.domain[TERM].attributes[BY_CLASS] = True
+        if digest := self._steps_digest(bag.source):
+            terms.domain[TERM].attributes[STEPS_DIGEST] = digest
+        return terms
 
     def _choose(self, request: BagOfWordsRequest, reference: TableBag | None) -> int:
         """Applies the choice of text and of one of each copy. Returns the number of copies."""
@@ -195,12 +195,8 @@ class BagOfWordsRunner:
             if one_of_each and n_repeats:
                 is_labelled = ~np.isnan(data.Y.reshape(len(data), -1)).any(axis=1)
                 data = data[first_copies(texts, is_labelled)]
-            self._chosen, self._n_repeats, self._choice, self._cache = (
-                data,
-                n_repeats,
-                choice,
-                StageCache(),
-            )
+            self._chosen, self._n_repeats = data, n_repeats
+            self._choice, self._cache = choice, StageCache()
         return self._n_repeats
 
     def _source(self, request: BagOfWordsRequest) -> Source:
@@ -257,10 +253,8 @@ class BagOfWordsRunner:
         return self._cache.get("tokens", source, lambda: set(chain(*self.documents(source))))
 
     def _phrases(self, source: TextSource, rules: TermRules, progress: Progress) -> Phrases:
-        rules, documents = (
-            replace(rules, rejected_phrases=(), ngram_range=(1, 1)),
-            self.documents(source),
-        )
+        rules = replace(rules, rejected_phrases=(), ngram_range=(1, 1))
+        documents = self.documents(source)
         return self._cache.get(
             "phrases", (source, rules), lambda: find_phrases(documents, rules, progress)
         )
@@ -312,10 +306,8 @@ def _figures(vectors: Vectors, counts: Counts, excluded: tuple[str, ...]) -> Ter
         forms, names = vectors.bag.recipe.forms, strings(excluded)
         left_out = Merged(forms, Listed(forms.keys(names)), names).project(counts)
         terms = pa.concat_arrays([terms, left_out.terms])
-        more, unknown = (
-            {TOTAL: left_out.totals, DOCUMENTS: left_out.documents},
-            np.full(len(excluded), np.nan),
-        )
+        more = {TOTAL: left_out.totals, DOCUMENTS: left_out.documents}
+        unknown = np.full(len(excluded), np.nan)
         figures = {name: np.r_[values, more.get(name, unknown)] for name, values in figures.items()}
     vocabulary = vectors.bag.vocabulary
     if not isinstance(vocabulary, Merged | WithWildcards):

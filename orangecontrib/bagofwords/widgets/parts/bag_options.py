@@ -13,6 +13,7 @@ from orangecontrib.bagofwords.runners.bag_of_words.options import (
     TABS,
     Amount,
     Bound,
+    Language,
     Lengths,
     Lock,
     OneOf,
@@ -33,6 +34,7 @@ from orangecontrib.bagofwords.widgets.common.controls import (
     Text,
     bind,
 )
+from orangecontrib.bagofwords.widgets.common.language_choice import LanguageChoice
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label, row
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
@@ -73,10 +75,6 @@ class BagOptions(QTabWidget):
             note.setVisible(bool(note.text()))
         for (name, value), line in self._parameters.items():
             line.setVisible(getattr(self._widget, name) == value)
-
-    def show_language(self, found: str | None) -> None:
-        """In the entry for the automatic choice."""
-        self.controls["language"].setItemText(0, f"Automatic: {found}" if found else "Automatic")
 
     def show_removed(self, removed: Mapping[str, int]) -> None:
         for rule in RULES.keys() & self.controls.keys():
@@ -134,6 +132,8 @@ def _control(option: Option) -> QWidget | None:
             return Number(least, most, decimals, option.tip)
         case Lengths(most):
             return Range(1, most, option.tip)
+        case Language():
+            return LanguageChoice(option.tip)
         case StopList():
             return StopListCheck(option.label, option.tip)
         case TextColumns():
