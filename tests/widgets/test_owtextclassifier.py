@@ -1,6 +1,7 @@
 import ast
 
 import numpy as np
+from AnyQt.QtCore import Qt
 from Orange.data import ContinuousVariable, Domain, Table
 
 from orangecontrib.bagofwords.widgets.owtextclassifier import OWTextClassifier
@@ -52,7 +53,10 @@ class TestOWTextClassifier(base.BackgroundWidgetTest):
         assert self.output("Model") is None
         self.send("Data", make_corpus([*PETS, "owl"], [0, 0, 1, 1, np.nan]))
         assert not self.widget.Error.active
-        assert "Left out: 1 document" in str(self.widget.Warning.result)
+        assert "from 4 documents, and left out 1 without a label." in self.report()
+        assert "Left out" not in str(self.widget.Warning.result)
+        self.send("Data", make_corpus(["owl", "bat"]))
+        assert "classes with one document" in str(self.widget.Warning.result)
         self.send("Data", make_corpus([f"{'cat' if n < 10 else 'dog'} {n}" for n in range(20)]))
         assert not self.widget.Warning.active
 
@@ -85,6 +89,23 @@ class TestOWTextClassifier(base.BackgroundWidgetTest):
         assert "Ridge regression" in self.report()
         assert "Rare classes" not in self.report()
         assert "Difference" in self.output("Suspect Labels").domain
+
+    def test_without_a_target_the_chosen_column_is_predicted_and_never_learnt_from(self):
+        corpus = make_corpus([*PETS, "a cat"], [0, 0, 1, 1, np.nan])
+        kind, texts = corpus.domain.class_var, corpus.domain.metas
+        sheet = Table.from_numpy(Domain([kind], metas=texts), corpus.Y[:, None], None, corpus.metas)
+        self.send("Data", corpus)
+        expected = self.output("Coefficients").X
+        assert not self.widget.targets.isEnabled()
+        for data in (sheet, bag(sheet)):
+            self.widget.target = ""
+            self.send("Data", data)
+            assert self.widget.summary.toPlainText().startswith("Under “Predict”, choose")
+            self.widget.controls.other_columns.item(0).setCheckState(Qt.Checked)
+            self.widget.targets.setCurrentText(kind.name)
+            assert self.output("Model")(sheet).tolist() == [0, 0, 1, 1, 0]
+            np.testing.assert_allclose(self.output("Coefficients").X, expected)
+            assert not data.domain.class_vars
 
 
 def arrays(table):

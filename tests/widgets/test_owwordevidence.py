@@ -6,7 +6,7 @@ import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 from Orange.classification import KNNLearner, LogisticRegressionLearner
-from Orange.data import ContinuousVariable, Table
+from Orange.data import ContinuousVariable, Domain, Table
 
 from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.widgets.owwordevidence import OWWordEvidence
@@ -37,10 +37,19 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
             return "unknown"
         return None if alpha == 255 else "blue" if blue > red else "orange"
 
+    def test_a_training_document_is_said_to_be_one_and_a_feature_can_be_its_true_class(self):
+        assert "learnt from" not in self.view.verdict.text()
+        corpus = make_corpus()
+        domain = Domain([corpus.domain.class_var], metas=corpus.domain.metas)
+        self.send("Model", TextLearner()(corpus))
+        self.send("Corpus", corpus.transform(domain))
+        assert "rightly" in self.view.verdict.text()
+        assert "It learnt from this document" in self.view.verdict.text()
+
     def test_documents_are_listed_and_the_first_is_explained(self):
         probability = self.model(self.corpus, self.model.Probs)[0, 0]
         cells = self.widget.documents.model().report_rows()
-        assert cells[1][1:] == ["canine", "feline", f"{probability:.2f}"]
+        assert cells[1][1:] == ["canine", "feline", f"{100 * probability:.0f}\xa0%"]
         assert [row[1] for row in cells] == ["True class", "canine", "canine", "?"]
         assert self.view.text.toPlainText() == NEW[0]
         assert [*map(self.colour_of, ("cat", "barks", "zebra"))] == ["blue", "orange", "unknown"]

@@ -1,7 +1,6 @@
 import openpyxl
 import pandas as pd
 import pytest
-from AnyQt.QtCore import QItemSelectionModel
 
 from scripts import demo
 from scripts.canvas import EXAMPLES, Workflow
@@ -34,18 +33,10 @@ def comments():
 
 def assert_saves_labelled_comments(flow, path):
     flow.run()
-    assert set(flow.messages()) <= {"Text Classifier"}  # which asks for the first step
-    columns = flow["Select Columns"]
-    view = columns.used_attrs_view
-    row = [variable.name for variable in columns.used_attrs].index("label")
-    view.selectionModel().select(view.model().index(row, 0), QItemSelectionModel.ClearAndSelect)
-    columns.move_selected_from_to(view, columns.class_attrs_view)
-    flow.run()
     given, saved = comments(), saved_by(flow, "Save Data", path)
-    assert flow.messages() == {
-        "Text Classifier": ["Left out: 36 documents without a class or a weight."],
-    }
-    pd.testing.assert_frame_equal(saved.iloc[:, :5], given, check_dtype=False)
+    assert flow.messages() == {}
+    assert "from 36 documents, and left out 36" in flow["Text Classifier"].summary.toPlainText()
+    pd.testing.assert_frame_equal(saved.iloc[:, :5], given, check_dtype=False, check_like=True)
     others = set(saved) - set(given) - {"Selected"}
     assert all(name.startswith("Predicted label") for name in others)
     assert saved["Predicted label"].notna().all()
@@ -67,8 +58,10 @@ def test_the_first_example_takes_ones_own_excel_file_as_the_manual_says(tmp_path
         widget = flow["Your spreadsheet"]
         widget.add_path(str(tmp_path / "mine.xlsx"))
         widget.load_data()
-        flow.scheme.remove_link(*flow.scheme.find_links(sink_node=flow.node("Select Columns")))
-        flow.link("Your spreadsheet", "Select Columns")
+        for link in flow.scheme.find_links(source_node=flow.node("Made-up comments")):
+            flow.scheme.remove_link(link)
+        for title in ("Text Classifier", "Predictions"):
+            flow.link("Your spreadsheet", title)
         assert_saves_labelled_comments(flow, tmp_path / "labelled.xlsx")
 
 

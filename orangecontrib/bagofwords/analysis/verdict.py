@@ -66,6 +66,8 @@ def judge_classes(examples: Examples, probabilities: np.ndarray, names: Sequence
     if is_rare.any():
         rare = quoted(names[number] for number in np.flatnonzero(is_rare))
         doubts.append(f"Too rare to learn, so that most are missed: {rare}. Label more of them.")
+    if not doubts and len(missed := np.flatnonzero(found < 0.5)):
+        sentences.append(f"It misses most documents of {quoted(names[n] for n in missed)}.")
     wrong = np.flatnonzero(is_tested & ~is_right)
     suspects = wrong[np.argsort(probabilities[wrong, classes[wrong]], kind="stable")]
     return Verdict(sentences + doubts, doubts, found, precise, suspects)

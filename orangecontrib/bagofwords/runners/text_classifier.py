@@ -1,9 +1,10 @@
 """What Text Classifier shows and sends once it has data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from Orange.data import ContinuousVariable, DiscreteVariable, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
 
 from orangecontrib.bagofwords.analysis.classifier import held_out_probabilities
 from orangecontrib.bagofwords.analysis.regressor import held_out_values
@@ -12,26 +13,32 @@ from orangecontrib.bagofwords.analysis.verdict import Verdict, judge_classes, ju
 from orangecontrib.bagofwords.bridge.coefficients import Coefficients
 from orangecontrib.bagofwords.bridge.features import possible_columns
 from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel, Training
+from orangecontrib.bagofwords.bridge.sources import TextSource
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, part_of
-from orangecontrib.bagofwords.core.wording import percent
+from orangecontrib.bagofwords.core.wording import counted, percent, quoted
 from orangecontrib.bagofwords.tables.documents import documents_with
-from orangecontrib.bagofwords.tables.texts import text_variables
+from orangecontrib.bagofwords.tables.texts import chosen_texts
 
 _N_WORDS = 8
 _WORDS = "Words that speak for it"
+DOCUMENTS, FOUND, PRECISE = "Documents", "Found", "Right when chosen"
 
 
 @dataclass(frozen=True)
 class TextClassifierRequest:
     learner: TextLearner
     data: Table
+    #: For data without a target: the name of the column to predict.
+    target: str = ""
 
 
 @dataclass(frozen=True)
 class TextClassifierResult:
     model: TextModel
     coefficients: Table
+    #: What the model predicts, and from what, in sentences.
+    subject: str
     verdict: Verdict
     #: Texts by heading: a row for each class, or for a higher and a lower number.
     classes: dict[str, list[str]]
@@ -40,8 +47,8 @@ class TextClassifierResult:
 
 
 def train(request: TextClassifierRequest, progress: Progress) -> TextClassifierResult:
-    learner = request.learner
-    training = learner.prepare(request.data, part_of(progress, 0, 0.2))
+    learner, data = request.learner, _with_target(request.data, request.target)
+    training = learner.prepare(data, part_of(progress, 0, 0.2))
     model = learner.train(training, part_of(progress, 0.2, 0.45))
     examples, coefficients = training.examples, Coefficients.of(model)
     try:
@@ -55,14 +62,47 @@ def train(request: TextClassifierRequest, progress: Progress) -> TextClassifierR
         else:
             verdict = judge_classes(examples, held_out, model.class_names)
         suspects = _suspects(training, held_out, verdict.suspects)
+    # Rows without a label are what most users bring, so the subject tells of them, not a warning.
+    warnings = [warning for warning in model.warnings() if not warning.endswith("or a weight.")]
     return TextClassifierResult(
         model,
         coefficients.table(),
-        verdict,
+        subject=_subject(model),
+        verdict=verdict,
         classes=_classes(training, coefficients, verdict),
         suspects=suspects,
-        warnings=[*model.warnings(), *verdict.doubts],
+        warnings=[*warnings, *verdict.doubts],
     )
+
+
+def _with_target(data: Table, name: str) -> Table:
+    domain = data.domain
+    if domain.class_vars:
+        return data
+    if (target := next((v for v in possible_columns(data) if v.name == name), None)) is None:
+        if not targets_on_offer(columns_on_offer(data)):
+            raise BagError(
+                "The data has no column of labels or numbers to predict. "
+                "In File, set the type of your labels to “categorical”."
+            )
+        raise BagError("Under “Predict”, choose the column with your labels or ratings.")
+    parts = domain.attributes, domain.metas
+    features, metas = ([v for v in part if v is not target] for part in parts)
+    return data.transform(Domain(features, target, metas))
+
+
+def _subject(model: TextModel) -> str:
+    features, target = model.features, model.domain.class_var
+    read = features.bag.source.variables if features.bag else ()
+    is_text = features.bag is not None and isinstance(features.bag.source, TextSource)
+    source = f"the text in {quoted(v.name for v in read)}" if is_text else "the term columns"
+    if features.others:
+        source += f", and from {quoted(v.name for v in features.others.originals)}"
+    documents = counted(int(model.class_sizes.sum()), "document")
+    if model.n_left_out:
+        lack = "a label or a weight" if model.original_data.has_weights() else "a label"
+        documents += f", and left out {model.n_left_out:,} without {lack}"
+    return f"The model predicts “{target.name}” from {source}. It learnt from {documents}."
 
 
 def _held_out(
@@ -129,15 +169,19 @@ def _classes(
         return {"Prediction": ["Higher", "Lower"], _WORDS: [words(values), words(-values)]}
     return {
         "Class": model.class_names,
-        "Documents": [f"{size:,}" for size in model.class_sizes],
-        "Found": written(verdict.found),
-        "Right when chosen": written(verdict.precise),
+        DOCUMENTS: [f"{size:,}" for size in model.class_sizes],
+        FOUND: written(verdict.found),
+        PRECISE: written(verdict.precise),
         _WORDS: list(map(words, coefficients.values.T)),
     }
 
 
-def columns_on_offer(data: Table) -> tuple[list[str], list[str]]:
-    """The names of those that could be used beside the text, and of the features among them."""
-    texts, metas = text_variables(data), data.domain.metas
-    columns = [variable for variable in possible_columns(data) if variable not in texts]
-    return [v.name for v in columns], [v.name for v in columns if v not in metas]
+def columns_on_offer(data: Table, text_columns: Sequence[str] = ()) -> list[Variable]:
+    """Those that could be used beside the text: the features first."""
+    texts = chosen_texts(data, text_columns)
+    return [variable for variable in possible_columns(data) if variable not in texts]
+
+
+def targets_on_offer(columns: list[Variable]) -> list[str]:
+    """The names of the columns that could be predicted: the categories first."""
+    return [v.name for v in sorted(columns, key=lambda v: v.is_continuous) if not v.is_time]

@@ -16,6 +16,7 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.learner import TextLearner
+from orangecontrib.bagofwords.core.wording import percent
 from orangecontrib.bagofwords.runners.word_evidence.predictions import Predictions
 from orangecontrib.bagofwords.runners.word_evidence.runner import (
     WordEvidenceRequest,
@@ -93,7 +94,7 @@ class OWWordEvidence(BackgroundWidget):
         self.handleNewSignals()
 
     def sizeHint(self) -> QSize:
-        return QSize(1000, 660)
+        return QSize(1000, 640)
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
@@ -124,6 +125,8 @@ class OWWordEvidence(BackgroundWidget):
             if getattr(self, name) in classes:
                 choice.show_value(getattr(self, name))
         self.ask()
+        if self.task and not self.shown:
+            self.view.clear()
 
     def class_names(self) -> tuple[str, ...]:
         class_var = self.model.domain.class_var if self.model else None
@@ -189,10 +192,12 @@ class OWWordEvidence(BackgroundWidget):
             columns += _number_columns(documents)
         else:
             labels = np.array([*self.class_names(), "?"])
+            chances = documents.probabilities[rows, documents.predicted]
+            sureness = Column.of("Probability", chances, ".2f")
             columns += [
                 Column.of("True class", labels[documents.true]),
                 Column.of("Predicted", labels[documents.predicted]),
-                Column.of("Probability", documents.probabilities[rows, documents.predicted], ".2f"),
+                replace(sureness, text=lambda number: percent(chances[number])),
             ]
         if documents.folds.max() > 0:
             folds = np.where(documents.folds == NOT_FOUND, np.nan, documents.folds + 1)
@@ -205,11 +210,12 @@ class OWWordEvidence(BackgroundWidget):
             return
         rows = self.sent_rows if self.tab == DOCUMENTS else None
         title = str(self.listed.titles[rows[0]]) if self.listed and rows else "Typed text"
-        self.report_texts([("Model", self.model.name), ("Document", title)], result.warnings)
         self.report_paragraph(self.view.verdict.text())
+        self.report_texts([("Model", self.model.name), ("Document", title)], result.warnings)
+        self.report_raw("The words behind it", self.view.text.html)
         self.report_paragraph(self.view.legend.text())
-        self.report_raw("", self.view.text.html)
-        self.report_plot()
+        if self.view.chart.labels:
+            self.report_plot("The strongest words", self.view.figure.ci)
 
     @classmethod
     def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:

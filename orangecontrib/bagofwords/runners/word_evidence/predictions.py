@@ -22,6 +22,7 @@ from orangecontrib.bagofwords.runners.word_evidence.shown_predictions import (
 )
 from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND
 from orangecontrib.bagofwords.tables.texts import read_labels
+from orangecontrib.bagofwords.tables.variables import is_term
 
 _LINK = "Link Test and Score's Evaluation Results to Word Evidence"
 
@@ -84,8 +85,11 @@ def predict(table: Table, linear: LinearModel, titles: np.ndarray | None = None)
     matrix, predicted, probabilities = linear.predict(table)
     stop_point()
     true = np.full(len(table), np.nan if linear.is_numeric else -1)
-    for variable in (*table.domain.class_vars, *table.domain.metas):
-        if variable.name == class_var.name:
+    domain = table.domain
+    # Text Classifier can predict a feature. A term may have the target's name by chance.
+    features = () if domain.class_vars else domain.attributes
+    for variable in (*features, *domain.class_vars, *domain.metas):
+        if variable.name == class_var.name and not is_term(variable):
             true = target_values(table, variable, class_var)
     titles = read_labels(table, columns) if titles is None else titles
     return Predictions(

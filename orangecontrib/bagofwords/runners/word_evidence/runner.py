@@ -193,6 +193,7 @@ class WordEvidenceRunner:
 
     def _origin(self, documents: Predictions, row: int) -> str:
         model, fold = "the connected model", documents.folds[row]
+        is_learnt = fold == NOT_FOUND and _was_trained_on(self._model, documents.table.ids[row])
         if self.folds and fold != NOT_FOUND:
             model = "the model that Test and Score tested"
             if len(self.folds) > 1:
@@ -200,7 +201,8 @@ class WordEvidenceRunner:
             if len(self.folds) > 1 and self.linear.is_random:
                 model += " (checked by its classes only: an SVM's probabilities are random)"
         read = f", from the text in {quoted(documents.columns)}" if documents.columns else ""
-        return f"By {model}{read}."
+        caution = " It learnt from this document, so it is surer than of a new one."
+        return f"By {model}{read}.{caution if is_learnt else ''}"
 
     def evidence_table(
         self,
@@ -216,6 +218,14 @@ class WordEvidenceRunner:
             found.update(zip(batch.tolist(), each, strict=True))
         titles = documents.titles[list(rows)]
         return evidence_table([found[row] for row in rows], titles, self.linear.class_var)
+
+
+def _was_trained_on(model: Model, row_id: int) -> bool:
+    """As far as can be told: a saved model has forgotten its documents."""
+    training = getattr(model, "original_data", None)
+    if not isinstance(training, Table) or training.Y.ndim != 1:
+        return False
+    return bool(np.isfinite(training.Y[training.ids == row_id]).any())
 
 
 def _batches(documents: Predictions, rows: np.ndarray) -> Iterator[np.ndarray]:

@@ -85,7 +85,7 @@ def _numbers(table: Table, column: Variable) -> np.ndarray:
         domain = table.domain
         if column in domain.metas:
             return column_at(table, -1 - domain.metas.index(column)).astype(float)
-        position = len(domain.attributes) + domain.class_vars.index(column)
+        position = next(i for i, variable in enumerate(domain.variables) if variable is column)
         return column_at(table, position).astype(float)
     # File loads ratings from 1 to 2, say, as categories.
     return np.array([*map(_number, read_column(table, column))], float)

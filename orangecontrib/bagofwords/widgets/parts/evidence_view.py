@@ -6,6 +6,7 @@ import numpy as np
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QLabel, QVBoxLayout, QWidget
 
+from orangecontrib.bagofwords.core.wording import percent
 from orangecontrib.bagofwords.runners.word_evidence.linear_models import LinearModel
 from orangecontrib.bagofwords.runners.word_evidence.runner import Explanation
 from orangecontrib.bagofwords.widgets.common.bar_chart import BarChart
@@ -59,8 +60,9 @@ class EvidenceView(QWidget):
             in_favour, against = target.values[evidence.in_favour], target.values[evidence.against]
             verdict = _class_verdict(explanation, model)
             total = (
-                f"Contributions {evidence.contributions.sum():+.2f}"
-                f" and intercept {evidence.intercept:+.2f} make the score {evidence.score:+.2f}."
+                f"The baseline (intercept) {evidence.intercept:+.2f} and contributions "
+                f"{evidence.contributions.sum():+.2f} make the score {evidence.score:+.2f}; "
+                f"above 0 is for {escape(in_favour)}."
             )
             blue, orange = f"for {in_favour}", f"for {against}"
             axis = f"← {against}   |   {in_favour} →"
@@ -124,7 +126,7 @@ def _class_verdict(explanation: Explanation, model: LinearModel) -> str:
     assert documents.probabilities is not None
     predicted, true = documents.predicted[row], documents.true[row]
     verdict = f"Predicted <b>{escape(classes[predicted])}</b>"
-    verdict += f" ({documents.probabilities[row, predicted]:.0%})"
+    verdict += f" ({percent(documents.probabilities[row, predicted])})"
     if true >= 0:
         verdict += ", rightly" if true == predicted else f", but is <b>{escape(classes[true])}</b>"
     if not explanation.has_known_words:
