@@ -151,19 +151,26 @@ class TestOWCompareTexts(base.BackgroundWidgetTest):
         return self.widget.page.toPlainText()
 
     def test_the_examples(self):
-        assert "66.7%" in self.page() and "490,402 words" in self.widget.size_label.text()
+        assert "66.7 %" in self.page() and "490,402 words" in self.widget.size_label.text()
         for button, expected in zip(self.widget.examples, ["100.0", "66.7", "0.0"], strict=True):
             button.click()
-            assert f"Similarity: {expected}%" in self.page()
+            assert f"Similarity: {expected} %" in self.page()
         self.widget.examples[0].click()
         self.widget.controls.word_pairs.click()
         assert "Cosine = 5 / (√7 × √7) = 0.714" in self.page()
 
     def test_case_punctuation_and_unknown_words_do_not_matter(self):
-        assert "100.0%" in self.page("Red-hot CAFÉ, qqzx!", "red hot cafe")
+        self.widget.dictionary = "english"
+        assert "100.0 %" in self.page("Red-hot CAFÉ, qqzx!", "red hot cafe")
         assert 'line-through">qqzx<' in self.widget.page.html
-        assert "Similarity: 0.0%" in self.page("John's cat", "it’s dog")
+        assert "Similarity: 0.0 %" in self.page("John's cat", "it’s dog")
         assert "no similarity to compute" in self.page("qqzx", "cat")
+
+    def test_texts_that_are_not_english_lose_no_word(self):
+        page = self.page("Die Katze schläft im Garten", "Die Rechnung kommt morgen")
+        assert "Cosine = 1 / (√5 × √4) = 0.224" in page
+        self.page("i love cats", "i love dogs qqzx")
+        assert 'line-through">qqzx<' in self.widget.page.html
 
     def test_markup_stays_text(self):
         self.page("<u>cat", "cat")
@@ -173,7 +180,7 @@ class TestOWCompareTexts(base.BackgroundWidgetTest):
         self.page("my own", "texts")
         self.send("Corpus", make_corpus(["owl owl cat", "owl", "third"]))
         self.widget.controls.counts.click()
-        assert "89.4%" in self.page()
+        assert "89.4 %" in self.page()
         assert reopened(self).editors[0].toPlainText() == "my own"
         with patch.object(compare_texts, "MOST_CHARACTERS", 5):
             self.send("Corpus", make_corpus(["too long"]))
@@ -185,12 +192,12 @@ class TestOWCompareTexts(base.BackgroundWidgetTest):
 
     def test_the_vocabulary_input_and_a_file(self):
         self.send("Vocabulary", word_table(["Love", "cats", "owls"]))
-        assert "70.7%" in self.page() and "3 words" in self.widget.size_label.text()
+        assert "70.7 %" in self.page() and "3 words" in self.widget.size_label.text()
         assert self.output("Comparison").get_column("Position").tolist() == [1, 2]
         self.send("Vocabulary", None)
-        assert "66.7%" in self.page()
+        assert "66.7 %" in self.page()
         path = Path(self.enterContext(tempfile.TemporaryDirectory()), "mine.txt")
         path.write_text("i\nlove")
         self.widget.set_file(str(path))
-        assert "100.0%" in self.page()
+        assert "100.0 %" in self.page()
         assert reopened(self).size_label.text() == "mine.txt: 2 words"

@@ -6,13 +6,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
 from Orange.data import Table
 
+from orangecontrib.bagofwords.core.detection import detect_language
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress
 from orangecontrib.bagofwords.core.stages import StageCache
@@ -25,12 +26,15 @@ from orangecontrib.bagofwords.tables.texts import chosen_texts, read_texts
 from orangecontrib.bagofwords.tables.word_lists import WordList
 
 DICTIONARIES = {
+    "auto": "Automatic",
     "english": "English",
     "texts": "The words of the two texts",
     "input": "The Vocabulary input",
     "file": "A file of words",
 }
 MOST_CHARACTERS = 500_000
+#: English texts have no larger share of words that the dictionary lacks.
+_MOST_OUTSIDE = 0.2
 #: With the endings that are no words: "John's" is "John", and "can't" is "cant".
 _APOSTROPHE = re.compile(r"(?i)(?<=\w)['’](?:(?:s|d|m|ll|re|ve)\b)?")
 
@@ -75,6 +79,7 @@ class Vector:
 
 @dataclass(frozen=True)
 class CompareTextsResult:
+    #: With the dictionary that was chosen in place of "auto".
     request: CompareTextsRequest
     dictionary: Dictionary
     vectors: tuple[Vector, Vector]
@@ -112,13 +117,16 @@ class CompareTextsRunner:
         self.vocabulary, self._cache = vocabulary, StageCache()
 
     def run(self, request: CompareTextsRequest, _progress: Progress) -> CompareTextsResult:
-        texts, rules = list(request.texts), WordRules()
-        _check_lengths(texts)
-        if request.dictionary == "english":  # its words have nothing but the letters a to z
-            texts = [_APOSTROPHE.sub("", text) for text in texts]
-            rules = WordRules(split_hyphens=True, strip_accents=True)
+        _check_lengths(request.texts)
+        if request.dictionary == "auto":
+            is_english = _are_english(request.texts)
+            request = replace(request, dictionary="english" if is_english else "texts")
+        if request.dictionary == "english":
+            words = _english_words(request.texts)
+        else:
+            words = WordRules().words(list(request.texts)).to_lists()
         dictionary = self._dictionary(request)
-        first, second = (_vector(w, dictionary, request) for w in rules.words(texts).to_lists())
+        first, second = (_vector(each, dictionary, request) for each in words)
         return CompareTextsResult(request, dictionary, (first, second), _table(first, second))
 
     def _dictionary(self, request: CompareTextsRequest) -> Dictionary:
@@ -152,6 +160,21 @@ def first_texts(corpus: Table, text_columns: Sequence[str] = ()) -> tuple[str, s
     texts = [*read_texts(corpus, variables)[:2], "", ""]
     _check_lengths(texts)
     return texts[0], texts[1]
+
+
+def _english_words(texts: Sequence[str]) -> list[list[str]]:
+    """As the dictionary spells them: with nothing but the letters a to z."""
+    rules = WordRules(split_hyphens=True, strip_accents=True)
+    return rules.words([_APOSTROPHE.sub("", text) for text in texts]).to_lists()
+
+
+def _are_english(texts: Sequence[str]) -> bool:
+    """The dictionary has many foreign words by chance, so a long text's language decides too."""
+    uses = Counter(chain(*_english_words(texts)))
+    n_outside = sum(n for word, n in uses.items() if english_position(word) is None)
+    if n_outside > _MOST_OUTSIDE * uses.total():
+        return False
+    return not n_outside or detect_language(list(texts)) in ("en", None)
 
 
 def _check_lengths(texts: Sequence[str]) -> None:

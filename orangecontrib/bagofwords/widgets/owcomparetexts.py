@@ -39,7 +39,7 @@ from orangecontrib.bagofwords.widgets.common.layouts import (
 )
 from orangecontrib.bagofwords.widgets.common.paths import MovablePath
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
-from orangecontrib.bagofwords.widgets.parts.pair_page import NAMES, pair_page
+from orangecontrib.bagofwords.widgets.parts.pair_page import NAMES, headline, pair_page
 
 EXAMPLES = {
     "Same words, another order": ("john ate the horse", "the horse ate john"),
@@ -66,7 +66,7 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
     #: What was typed while no corpus was connected. A corpus's texts are never stored.
     typed = Setting(EXAMPLES["One word differs"], schema_only=True)
     text_columns = Setting([], schema_only=True)
-    dictionary = Setting("english", schema_only=True)
+    dictionary = Setting("auto", schema_only=True)
     had_vocabulary = Setting(False, schema_only=True)
     file = Setting("", schema_only=True)
     relative_file = Setting("", schema_only=True)
@@ -90,7 +90,12 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
         self.corpus: Table | None = None
         self.restore_path()
 
-        dictionaries = Radios("Dictionary", {k: (label, "") for k, label in DICTIONARIES.items()})
+        text = bind(self, "text_columns", TextChoice(), self.take_texts)
+        self.corpus_box = add_box(self.controlArea, "Corpus", ("Text:", text))
+        self.corpus_box.hide()
+        tips = {"auto": "English for English texts; else the words of the two texts."}
+        choices = {name: (label, tips.get(name, "")) for name, label in DICTIONARIES.items()}
+        dictionaries = Radios("Dictionary", choices)
         self.size_label = plain_label()
         dictionaries.layout().addRow(Button("Choose File…", clicked=self.browse))
         dictionaries.layout().addRow(self.size_label)
@@ -103,16 +108,8 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
             ("word_pairs", pairs),
         ):
             bind(self, name, control, self.ask)
-        text = bind(self, "text_columns", TextChoice(), self.take_texts)
-        bind(self, "text_size", size := Number(8, 40), self.on_size_changed)
-        add_box(
-            self.controlArea,
-            "Options",
-            counts,
-            pairs,
-            ("Text size:", size),
-            ("Input's text:", text),
-        )
+        size = bind(self, "text_size", Number(8, 40), self.on_size_changed)
+        add_box(self.controlArea, "Options", counts, pairs, ("Text size:", size))
         self.examples = [Button(label) for label in EXAMPLES]
         for button, texts in zip(self.examples, EXAMPLES.values(), strict=True):
             button.clicked.connect(partial(self.show_texts, texts))
@@ -134,6 +131,7 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
     def set_corpus(self, corpus: Table | None) -> None:
         self.corpus = corpus
         self.controls.text_columns.set_table(corpus)
+        self.corpus_box.setVisible(corpus is not None)
         self.Information.raw_text(shown=is_tokenized(corpus))
         self.take_texts()
 
@@ -154,7 +152,7 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
         if vocabulary is not None and not self.had_vocabulary:  # else the user has chosen
             self.dictionary = "input"
         elif vocabulary is None and self.dictionary == "input":
-            self.dictionary = "english"
+            self.dictionary = "auto"
         self.had_vocabulary = vocabulary is not None
         self.ask()
 
@@ -198,7 +196,7 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
         is_file = request.dictionary == "file"
         name = Path(request.file).name if is_file else DICTIONARIES[request.dictionary]
         self.size_label.setText(f"{name}: {counted(result.dictionary.size, 'word')}")
-        self.page.show_html(pair_page(result))
+        self.page.show_html(f"<h1>{headline(result)}</h1>{pair_page(result)}")
         self.Outputs.comparison.send(result.table)
 
     def clear_result(self) -> None:
@@ -207,15 +205,17 @@ class OWCompareTexts(MovablePath, BackgroundWidget):
 
     def report_result(self, result: CompareTextsResult) -> None:
         request = result.request
-        kind = "Counts" if request.counts else "Binary"
+        kind = "how often each word occurs" if request.counts else "whether each word occurs"
         if request.word_pairs:
             kind += ", with word pairs"
         texts = [
             (name, shortened(text, 500)) for name, text in zip(NAMES, request.texts, strict=True)
         ]
-        items = [*texts, ("Dictionary", self.size_label.text()), ("Vectors", kind)]
+        items = [*texts, ("Dictionary", self.size_label.text()), ("Vectors hold", kind)]
+        scale = " (0 % is no word in common; 100 % is the same words)" if result.cosine else ""
+        self.report_paragraph(f"<b>{headline(result)}</b>{scale}")
         self.report_texts(items, result.warnings)
-        self.report_raw(self.page.html)
+        self.report_raw(pair_page(result))
 
 
 if __name__ == "__main__":

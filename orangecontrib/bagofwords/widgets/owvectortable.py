@@ -14,6 +14,7 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.lesson_grid import LOGARITHMS, STAGES, Cell
+from orangecontrib.bagofwords.core.wording import counted
 from orangecontrib.bagofwords.runners.vector_table import (
     SHOWN_TOKENS,
     STOP_LANGUAGES,
@@ -88,7 +89,9 @@ class OWVectorTable(BackgroundWidget):
         self.editor = bind(self, "typed", Lines("One document a line…"), self.ask)
         self.editor.setMinimumWidth(300)
         text = bind(self, "text_columns", TextChoice(), self.ask)
-        self.documents_box = add_box(self.controlArea, "Documents", self.editor, ("Column:", text))
+        self.corpus_box = add_box(self.controlArea, "Corpus", ("Text:", text))
+        self.corpus_box.hide()
+        add_box(self.controlArea, "Documents", self.editor)
         add_box(
             self.controlArea,
             "Options",
@@ -130,14 +133,14 @@ class OWVectorTable(BackgroundWidget):
         self.grid.copy_asked.connect(self.copy_to_clipboard)
 
     def sizeHint(self) -> QSize:
-        return QSize(1100, 660)
+        return QSize(1100, 640)
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
         self.runner = VectorTableRunner(corpus)
         self.editor.setEnabled(corpus is None)
         self.controls.text_columns.set_table(corpus)
-        self.documents_box.setTitle("Documents" if corpus is None else "Documents: from the input")
+        self.corpus_box.setVisible(corpus is not None)
         self.ask()
 
     def ask(self) -> None:
@@ -145,14 +148,15 @@ class OWVectorTable(BackgroundWidget):
         super().ask()
 
     def work(self) -> Work:
-        options = (
-            self.lowercase,
-            self.stop_language,
-            self.stage,
-            self.logarithm,
-            tuple(self.text_columns),
+        request = VectorTableRequest(
+            self.typed,
+            lowercase=self.lowercase,
+            stop_language=self.stop_language,
+            stage=self.stage,
+            logarithm=self.logarithm,
+            text_columns=tuple(self.text_columns),
         )
-        return partial(self.runner.run, VectorTableRequest(self.typed, *options))
+        return partial(self.runner.run, request)
 
     def show_result(self, result: VectorTableResult, before: VectorTableResult | None) -> None:
         self.controls.lowercase.setEnabled("lowercase" not in result.built.request.locks())
@@ -268,6 +272,11 @@ class OWVectorTable(BackgroundWidget):
             ("Lower case", lowercase or ("yes" if self.lowercase else "no")),
             ("Stop words dropped", STOP_LANGUAGES[self.stop_language]),
         ]
+        n_documents, n_words = lesson.grid.counts.shape
+        self.report_sentences(
+            f"The steps from {counted(n_documents, 'document')} to a table of numbers, with a "
+            f"column for each of {counted(n_words, 'word')}."
+        )
         self.report_texts(items, lesson.warnings)
         self.report_raw(
             pages.exercise(lesson) if self.practice else pages.all_steps(lesson, self.row())

@@ -3,6 +3,8 @@
 from collections import Counter
 from html import escape
 
+import numpy as np
+
 from orangecontrib.bagofwords.analysis.lesson_grid import STAGES, Grid
 from orangecontrib.bagofwords.core.wording import counted
 from orangecontrib.bagofwords.files.grid_formats import Rows, as_html
@@ -15,6 +17,8 @@ from orangecontrib.bagofwords.widgets.common.highlighting import BLUE, ORANGE, m
 
 STEPS = ("1. Text Processing", "2. Dictionary", "3. One Vector", "4. All Vectors")
 SHOWN_TERMS = 100
+#: No document is begun after so many, which nobody would read and which take long to draw.
+_TOKENS_ON_PAGE = 1000
 #: A page is only so wide: a grid goes on below after this many columns.
 _COLUMNS_ACROSS = 10
 _MEANINGS = {
@@ -30,12 +34,13 @@ def tokens_page(lesson: VectorTableResult) -> str:
     is_given = lesson.source.preprocessing.makes_tokens
     how = lesson.source.describe() if is_given else "Each document is cut into tokens"
     parts = [f"<p>{escape(how)}.</p>"]
-    for row, tokens in enumerate(lesson.tokens):
+    n_shown = int(np.searchsorted(np.cumsum([*map(len, lesson.tokens)]), _TOKENS_ON_PAGE)) + 1
+    for row, tokens in enumerate(shown := lesson.tokens[:n_shown]):
         parts.append(
             f"<p><b>{escape(lesson.grid.name(row))}</b>: {escape(lesson.excerpt(row))}<br>"
         )
         parts.append(f"{_tokens(tokens) or '(no tokens)'}</p>")
-    return "".join(parts) + _rest(len(lesson.texts), SHOWN_DOCUMENTS, "document")
+    return "".join(parts) + _rest(len(lesson.texts), len(shown), "document")
 
 
 def dictionary_page(lesson: VectorTableResult) -> str:

@@ -4,13 +4,19 @@ import math
 from collections.abc import Iterable
 from itertools import islice
 
-from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.core.wording import counted, percent
 from orangecontrib.bagofwords.runners.compare_texts import CompareTextsResult, Vector
 from orangecontrib.bagofwords.widgets.common.highlighting import BLUE, shade, styled
 
 NAMES = "First text", "Second text"
 _OUTSIDE = "color: #e8484d; text-decoration: line-through"
 _SHOWN_WORDS, _SHOWN_POSITIONS, _SHOWN_SUMMANDS = 300, 40, 12
+
+
+def headline(pair: CompareTextsResult) -> str:
+    if pair.cosine is None:
+        return "There is no similarity to compute"
+    return f"Similarity: {percent(pair.cosine, 1)}"
 
 
 def pair_page(pair: CompareTextsResult) -> str:
@@ -20,13 +26,8 @@ def pair_page(pair: CompareTextsResult) -> str:
     if (cosine := pair.cosine) is None:
         empty = [name.lower() for name, v in zip(NAMES, pair.vectors, strict=True) if not v.values]
         cause = "Neither text has a" if len(empty) == 2 else f"The {empty[0]} has no"
-        heading = (
-            f"<h3>There is no similarity to compute</h3><p>{cause} word of the dictionary.</p>"
-        )
-        return heading + texts + key
-    return (
-        f"<h1>Similarity: {cosine:.1%}</h1>{texts}<h3>The working</h3>{_working(pair, cosine)}{key}"
-    )
+        return f"<p>{cause} word of the dictionary.</p>{texts}{key}"
+    return f"{texts}<h3>The working</h3>{_working(pair, cosine)}{key}"
 
 
 def _text(pair: CompareTextsResult, name: str, vector: Vector) -> str:
@@ -46,7 +47,7 @@ def _text(pair: CompareTextsResult, name: str, vector: Vector) -> str:
     decimals = max(1, 1 - math.floor(math.log10(share))) if share else 0
     return (
         f"<h3>{name}</h3><p>{words}</p><p>{len(vector.values):,} of "
-        f"{counted(pair.n_positions, 'position')} active ({share:.{decimals}f}%): "
+        f"{counted(pair.n_positions, 'position')} active ({share:.{decimals}f}\u00a0%): "
         f"{_some(active, ', ', _SHOWN_POSITIONS) or 'none'}</p>"
     )
 
