@@ -116,7 +116,8 @@ class TestOWImportPapers(base.BackgroundWidgetTest):
         assert self.widget.unread.model().rowCount() == 15
         warning = self.widget.Warning.result.formatted
         assert "name 3 more" in warning and "2 files of other types (.doc)" in warning
-        assert "&amp;lt;a.doc" in self.report() and "odd.txt was read, but" in self.report()
+        assert "&amp;lt;a.doc" in self.report() and self.report().count("garbled") == 1
+        assert self.report().index("odd.txt") < self.report().index("paper-01.pdf")
 
     @pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names")
     def test_names_that_are_not_unicode_survive_to_an_export(self):
@@ -150,6 +151,24 @@ class TestOWTermExplorer(base.BackgroundWidgetTest):
         cat = terms[terms.metas[:, 0].tolist().index("cat")]
         assert [cat[name] for name in ("Documents", "In group", "In the rest")] == [2, 3, 0]
 
+    def test_stop_words_and_numbers_are_hidden_from_the_top_but_can_be_searched(self):
+        texts = ["der Hund und die Katze und der Hund 12 12 12", "die Maus und der Hund"]
+        self.send("Corpus", bag(make_corpus(texts), language="de"))
+        assert self.widget.by_count.labels == ["hund", "katze", "maus"]
+        assert self.widget.heatmap.values.shape == (2, 3)
+        assert len(self.output("Terms")) == 7
+        self.widget.search.setText("die")
+        assert self.widget.table.model().rowCount() == 1
+        self.widget.controls.hides_stop_words.click()
+        self.finish()
+        assert self.widget.by_count.labels[:4] == ["12", "der", "hund", "und"]
+
+    def test_the_report_gives_the_share_of_documents_with_each_distinctive_term(self):
+        texts = ["cat pet"] * 15 + ["pet"] * 5 + ["dog pet"] * 20
+        self.send("Corpus", make_corpus(texts, [0] * 20 + [1] * 20))
+        cells = re.findall(r">([^<]+)</td>", self.report().replace("\xa0", " "))
+        assert cells == ["cat", "15 (75 %)", "0 (0 %)", "dog", "0 (0 %)", "20 (100 %)"]
+
     def test_it_uses_orange3_texts_columns_or_makes_a_bag_and_says_which(self):
         self.send("Corpus", BowVectorizer(wglobal="IDF").transform(make_corpus()))
         assert "the corpus's term columns for “Text” (Count, IDF)" in self.widget.summary.text()
@@ -173,7 +192,7 @@ class TestOWTermExplorer(base.BackgroundWidgetTest):
         assert self.output("Matching Documents").ids.tolist() == corpus.ids[2:].tolist()
         examples = self.widget.shown.examples
         assert [e.text[e.start : e.end] for e in examples] == ["barks", "bark", "barking"]
-        assert "In context: bark" in self.report() and self.report().count("<img") == 3
+        assert "In context: bark" in self.report() and self.report().count("<img") == 2
         stored = ast.literal_eval(repr(self.widget.settingsHandler.pack_data(self.widget)))
         restored = self.create_widget(OWTermExplorer, stored)
         self.send("Corpus", corpus, restored)
@@ -409,6 +428,12 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
         self.send("Corpus", self.corpus)
         self.pca = PCA(3).fit(dense(self.corpus.X))
 
+    def test_the_legend_stands_beside_the_points(self):
+        graph = self.widget.graph
+        graph.plot_widget.grab()  # which lays it out
+        assert graph.color_legend.isVisible()
+        assert graph.color_legend.sceneBoundingRect().left() > graph.view_box.geometry().right()
+
     def test_the_map_its_axes_and_the_loadings_are_scikit_learns(self):
         self.widget.controls.y_component.setValue(3)
         places = self.pca.transform(dense(self.corpus.X))
@@ -416,7 +441,8 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
             np.transpose(self.widget.graph.get_coordinates()), places[:, [0, 2]], atol=1e-9
         )
         label = self.widget.graph.plot_widget.getAxis("left").labelText
-        assert label == f"PC3 ({self.pca.explained_variance_ratio_[2]:.1%} of the variance)"
+        share = self.pca.explained_variance_ratio_[2]
+        assert label == f"PC3 ({100 * share:.1f}\xa0% of the variance)"
         loadings = self.output("Loadings")
         assert loadings.metas[:, 0].tolist() == names(self.corpus)
         assert_allclose(loadings.X, self.pca.components_.T, atol=1e-9)

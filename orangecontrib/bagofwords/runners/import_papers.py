@@ -42,7 +42,7 @@ class ImportPapersResult:
     def warnings(self) -> list[str]:
         lines = self.problems[:_MOST_NAMED]
         if more := len(self.problems) - len(lines):
-            lines.append(f"The tabs and the report name {more:,} more.")
+            lines.append(f"The lists of files name {more:,} more.")
         if others := self.unread["File"][self.unread["Cause"] == OTHER_TYPE].tolist():
             types = Counter(Path(name).suffix.lower() or "no extension" for name in others)
             listed = some_of([suffix for suffix, _ in types.most_common()], 5)
@@ -56,8 +56,12 @@ class ImportPapersResult:
             yield "Doubtful", counted(sum(map(bool, self.papers["Doubt"])), "paper")
         if n_unread := len(self.unread["File"]):
             yield "Not read", counted(n_unread, "file")
-        for reason, number in Counter(self.removed["Reason"]).most_common():
-            yield f"Removed, {reason}", f"{number:,}"
+        if reasons := Counter(self.removed["Reason"]).most_common():
+            yield "Removed", ", ".join(_counted_pieces(n, reason) for reason, n in reasons)
+
+
+def _counted_pieces(number: int, reason: str) -> str:
+    return counted(number, reason).replace("header or footers", "headers or footers")
 
 
 def import_papers(request: ImportPapersRequest, progress: Progress) -> ImportPapersResult:

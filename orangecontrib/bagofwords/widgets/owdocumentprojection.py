@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from AnyQt.QtCore import QSize, Qt, QTimer
+from AnyQt.QtCore import QSize, QTimer
+from AnyQt.QtWidgets import QWidget
 from Orange.data import Table
-from Orange.widgets.settings import Setting
+from Orange.widgets.settings import Setting, SettingProvider
 from Orange.widgets.utils.widgetpreview import WidgetPreview
 from Orange.widgets.visualize.utils.widget import OWDataProjectionWidget
 from Orange.widgets.widget import Input, Msg, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.umap_map import has_umap, install_umap
-from orangecontrib.bagofwords.core.wording import shortened
+from orangecontrib.bagofwords.core.wording import percent, shortened
 from orangecontrib.bagofwords.runners.document_projection.outputs import MapOutputs
 from orangecontrib.bagofwords.runners.document_projection.runner import (
     PROJECTIONS,
@@ -27,17 +28,21 @@ from orangecontrib.bagofwords.widgets.common.background import BackgroundMixin, 
 from orangecontrib.bagofwords.widgets.common.bar_chart import BarChart
 from orangecontrib.bagofwords.widgets.common.controls import Button, Choice, Number, Tabs, bind
 from orangecontrib.bagofwords.widgets.common.figure import Figure
-from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label
+from orangecontrib.bagofwords.widgets.common.layouts import add_box, plain_label, row
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.common.window import WindowMixin
+from orangecontrib.bagofwords.widgets.parts.document_map import DocumentMap
 
 MAP, TERMS, SWEEP = range(3)
 #: The picture that Save Image takes on each tab.
 PICTURES = ("graph.plot_widget.plotItem", "terms_figure.ci", "sweep_figure.ci")
 SWEPT = {None: "(None)", "n_neighbours": "Neighbours", "min_distance": "Minimum distance"}
+_METHODS = {
+    "pca": "PCA, which finds the directions in which the documents differ most",
+    "lsa": "LSA, which finds the combinations of terms that carry most of the weight",
+    "umap": "UMAP, which keeps each document near those that are most like it",
+}
 N_TERMS, LABEL_CHARACTERS = 10, 27
-#: Orange's plot holds up the window for a second with every 50,000 points.
-MOST_DRAWN = 12_000
 
 
 class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget):
@@ -55,6 +60,9 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         selected_data = Output("Selected Documents", Table, default=True)
         annotated_data = Output("Corpus", Table)
         loadings = Output("Loadings", Table, dynamic=False)
+
+    GRAPH_CLASS = DocumentMap
+    graph = SettingProvider(DocumentMap)
 
     settings_version = 2
     text_columns = Setting([], schema_only=True)
@@ -89,10 +97,6 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
 
     def _add_graph(self) -> None:
         super()._add_graph()
-        self.graph.sample_size = MOST_DRAWN
-        self.graph.plot_widget.setFocusPolicy(Qt.ClickFocus)  # it has no keys
-        for side in ("bottom", "left"):
-            self.graph.plot_widget.getAxis(side).enableAutoSIPrefix(False)
         self.charts = BarChart(), BarChart()
         self.terms_figure, self.sweep_figure = Figure(*self.charts), Figure()
         self.summary, plot = plain_label(), self.graph.plot_widget.parentWidget()
@@ -106,14 +110,14 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         self.install_button = Button("Install UMAP", toolTip=tip, clicked=self.install)
         method = bind(self, "method", Choice(PROJECTIONS), self.ask)
         text = bind(self, "text_columns", TextChoice(), self.ask)
-        add_box(self.controlArea, "Method", method, self.install_button, ("Text:", text))
-        self.linear_box = add_box(
-            self.controlArea,
-            "Components",
-            ("Compute:", bind(self, "n_components", Number(2, 300), self.ask)),
-            ("Horizontal axis:", bind(self, "x_component", Number(1, 300), self.draw)),
-            ("Vertical axis:", bind(self, "y_component", Number(1, 300), self.draw)),
-        )
+        add_box(self.controlArea, "Corpus", ("Text:", text))
+        add_box(self.controlArea, "Method", method, self.install_button)
+        across = bind(self, "x_component", Number(1, 300, tip="The horizontal axis."), self.draw)
+        up = bind(self, "y_component", Number(1, 300, tip="The vertical axis."), self.draw)
+        row(across, up, parent=(axes := QWidget()))
+        n_components = bind(self, "n_components", Number(2, 300), self.ask)
+        lines = ("Compute:", n_components), ("On the axes:", axes)
+        self.linear_box = add_box(self.controlArea, "Components", *lines)
         self.umap_box = add_box(
             self.controlArea,
             "UMAP",
@@ -125,7 +129,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         self.show_options()
 
     def sizeHint(self) -> QSize:
-        return QSize(1130, 700)
+        return QSize(1130, 640)
 
     @Inputs.data
     def set_data(self, corpus: Table | None) -> None:
@@ -196,13 +200,13 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
             for control in (self.controls.x_component, self.controls.y_component):
                 control.setMaximum(max(len(result.names), 2))
         self.draw()
-        summary = result.matrix.describe()
-        if self.graph.n_shown < self.graph.n_valid:
-            summary += (
-                f". {self.graph.n_shown:,} are drawn; a selected area takes all that are in it."
-            )
-        self.summary.setText(summary)
+        self.summary.setText(f"{result.matrix.describe()}. {self.sample_note()}".strip())
         self.Outputs.loadings.send(result.loadings)
+
+    def sample_note(self) -> str:
+        if self.graph.n_shown >= self.graph.n_valid:
+            return ""
+        return f"{self.graph.n_shown:,} are drawn; a selected area takes all that are in it."
 
     def clear_result(self) -> None:
         self.install_button.setEnabled(True)
@@ -240,7 +244,9 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     def axis_title(self, axis: int) -> str:
         assert self.shown is not None
         name, components = self.shown.names[axis], self.shown.components
-        return f"{name} ({components.explained[axis]:.1%} of the variance)" if components else name
+        if components is None:
+            return name
+        return f"{name} ({percent(components.explained[axis], 1)} of the variance)"
 
     def get_embedding(self) -> np.ndarray | None:
         places = None if self.shown is None else self.shown.places[:, self.axes()]
@@ -316,7 +322,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
 
     def _point_tooltip(self, point_id: int, skip_attrs: Any = ()) -> str:
         # Orange's would show the document's whole text.
-        return f"<p>{escape(self.shown.matrix.titles[point_id][:200])}</p>" if self.shown else ""
+        return f"<p>{escape(self.shown.titles[point_id][:200])}</p>" if self.shown else ""
 
     def get_subset_mask(self) -> np.ndarray | None:
         # Orange's would make an object for each row.
@@ -324,21 +330,26 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
             return None
         return np.isin(self.data.ids[self.valid_data], self.subset_data.ids)
 
-    def report_result(self, shown: DocumentProjectionResult) -> None:
-        asked = shown.request
-        items = [("Corpus", shown.matrix.describe()), ("Method", PROJECTIONS[asked.method])]
-        if shown.components:
-            shares = zip(shown.names, shown.components.explained, strict=True)
-            items.append(("Variance", ", ".join(f"{name} {share:.1%}" for name, share in shares)))
-        else:
-            items.append(("Cosine distance", f"{asked.n_neighbours} neighbours"))
+    def report_result(self, result: DocumentProjectionResult) -> None:
+        reading = "Each point is a document, and documents with similar words lie close together."
+        self.report_sentences(reading, result.meaning(self.axes()))
+        # The scene is drawn from the symbols that Qt has ready; the plot would draw each anew.
+        self.report_plot(self.graph.plot_widget.scene())
+        colours = f"Colours show “{self.attr_color.name}”. " if self.attr_color else ""
+        if caption := colours + self.sample_note():
+            self.report_caption(escape(caption))
+        if result.components:
+            self.report_plot("The terms behind the axes", self.terms_figure.ci)
+            self.report_caption("Blue terms move a document right or up; orange ones left or down.")
+        elif result.sweep:
+            self.report_plot("The map with other settings", self.sweep_figure.ci)
+        asked = result.request
+        items = [("Corpus", result.matrix.describe()), ("Method", _METHODS[asked.method])]
+        if not result.components:
+            items.append(("Neighbours", f"{asked.n_neighbours}, by cosine distance"))
             items.append(("Minimum distance", f"{asked.min_distance:g}"))
-        self.report_texts(items, shown.warnings)
-        self.report_plot("Map", self.graph.plot_widget)
-        if shown.components:
-            self.report_plot("The terms with the largest loadings", self.terms_figure.ci)
-        elif shown.sweep:
-            self.report_plot("Sweep", self.sweep_figure.ci)
+        self.report_name("How it was made")
+        self.report_texts(items, result.warnings)
 
     @classmethod
     def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:

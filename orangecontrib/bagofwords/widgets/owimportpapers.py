@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import QFileDialog, QHeaderView
 from Orange.data import Table
@@ -79,7 +80,7 @@ class OWImportPapers(MovablePath, BackgroundWidget):
         self.set_folder(self.folder)
 
     def sizeHint(self) -> QSize:
-        return QSize(960, 520)
+        return QSize(1100, 560)
 
     def browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Folder of Papers", self.folder):
@@ -130,13 +131,16 @@ class OWImportPapers(MovablePath, BackgroundWidget):
 
     def report_result(self, result: ImportPapersResult) -> None:
         folder, cleaning = result.request.folder, result.request.cleaning
-        options = [(CLEANING[name][0], "yes" if on else "no") for name, on in cleaning.items()]
-        items = [("Folder", printable(folder.name)), *options, *result.figures()]
-        self.report_texts(items, result.problems)
-        self.report_table("Papers", self.papers.model().report_rows(99), header_rows=1)
-        if n_unread := self.unread.model().rowCount():
-            heading = "Not read" if n_unread <= 99 else f"Not read (99 of {n_unread:,})"
-            self.report_table(heading, self.unread.model().report_rows(99), header_rows=1)
+        done = [CLEANING[name][0] for name, is_on in cleaning.items() if is_on]
+        items = [("Folder", printable(folder.name)), *result.figures()]
+        self.report_texts([*items, ("Cleaning", "; ".join(done) or "none")])
+        papers, unread = self.papers.model(), self.unread.model()
+        rows = papers.rows
+        if "Doubt" in result.papers:  # first, so that a long list is not cut before them
+            rows = rows[np.argsort(result.papers["Doubt"][rows] == "", kind="stable")]
+        for title, model, listed in (("Papers", papers, rows), ("Not read", unread, unread.rows)):
+            if len(listed):
+                self.report_list(title, model.columns, listed, most=100)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """The Term Explorer widget."""
 
+from dataclasses import replace
 from functools import partial
 from html import escape
-from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.term_figures import MEAN, TOTAL
-from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.core.wording import counted, percent, quoted, shortened, some_of
 from orangecontrib.bagofwords.runners.term_explorer.runner import (
     DOCUMENTS_INSIDE,
     DOCUMENTS_OUTSIDE,
@@ -28,18 +28,28 @@ from orangecontrib.bagofwords.runners.term_explorer.runner import (
 from orangecontrib.bagofwords.tables.texts import categorical_variables
 from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
 from orangecontrib.bagofwords.widgets.common.bar_chart import BarChart
-from orangecontrib.bagofwords.widgets.common.controls import Choice, Number, Tabs, bind
+from orangecontrib.bagofwords.widgets.common.controls import Check, Choice, Number, Tabs, bind
 from orangecontrib.bagofwords.widgets.common.figure import Figure
 from orangecontrib.bagofwords.widgets.common.highlighting import ORANGE, MarkedText, marked, shade
 from orangecontrib.bagofwords.widgets.common.layouts import add_box, column, plain_label, split
 from orangecontrib.bagofwords.widgets.common.matrix_plot import MatrixPlot
-from orangecontrib.bagofwords.widgets.common.tables import TableModel, TableView, term_columns
+from orangecontrib.bagofwords.widgets.common.tables import (
+    Column,
+    TableModel,
+    TableView,
+    term_columns,
+)
 from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 
 STYLES = {
     **dict.fromkeys(("In group", "In the rest", DOCUMENTS_INSIDE, DOCUMENTS_OUTSIDE), ",.0f"),
     **dict.fromkeys(MEASURES.values(), ",.2f"),
     "FDR": ".2g",
+}
+_TIPS = {
+    "In group": "How often the term occurs in the group's documents.",
+    "In the rest": "How often it occurs in the other documents.",
+    "FDR": "The false discovery rate: about this share of the terms that pass at it are flukes.",
 }
 NO_GROUPS: dict[Any, str] = {None: "(No categories)"}
 #: The picture that Save Image takes on each tab.
@@ -68,6 +78,7 @@ class OWTermExplorer(BackgroundWidget):
     text_columns = Setting([], schema_only=True)
     n_top = Setting(10)
     n_heatmap_terms = Setting(40)
+    hides_stop_words = Setting(True)
     measure = Setting("log_likelihood")
     #: Not remembered, or one look at the untested ranking would become the default.
     most_fdr = Setting(0.05, schema_only=True)
@@ -83,12 +94,13 @@ class OWTermExplorer(BackgroundWidget):
         self.groups.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
         self.groups.edited.connect(self.on_group_chosen)
         n_top, n_heatmap = Number(1, 40), Number(1, MOST_HEATMAP_TERMS, tip="By mean weight.")
-        measure, most_fdr = Choice(MEASURES), Number(0.001, 1, 3, "The false discovery rate.")
+        measure = Choice(MEASURES, "How much a term's counts differ between group and rest.")
+        most_fdr = Number(0.001, 1, 3, _TIPS["FDR"])
+        hides = Check("Hide stop words", "Words such as “the”, and numbers. A search finds them.")
         text = bind(self, "text_columns", TextChoice(), self.ask)
         add_box(self.controlArea, "Corpus", ("Text:", text), self.summary)
-        add_box(
-            self.controlArea, "Terms to show", ("In charts:", n_top), ("In the heatmap:", n_heatmap)
-        )
+        sizes = ("In charts:", n_top), ("In the heatmap:", n_heatmap)
+        add_box(self.controlArea, "Terms to show", *sizes, hides)
         lines = self.groups, ("Rank by:", measure), ("FDR up to:", most_fdr)
         add_box(self.controlArea, "Distinctive terms of", *lines)
         self.controlArea.layout().addStretch()
@@ -105,8 +117,8 @@ class OWTermExplorer(BackgroundWidget):
                     column(self.search, self.table), self.examples, [1, 1], True
                 ),
                 "Heatmap": self.heatmap,
-                "Distinctive Terms": split(
-                    self.contrast, column(self.verdict, self.distinctive), [3, 2], True
+                "Distinctive Terms": column(
+                    self.verdict, split(self.contrast, self.distinctive, [2, 1], True)
                 ),
             }
         )
@@ -115,6 +127,7 @@ class OWTermExplorer(BackgroundWidget):
         bind(self, "n_top", n_top, self.draw_charts)
         for name, control in (
             ("n_heatmap_terms", n_heatmap),
+            ("hides_stop_words", hides),
             ("measure", measure),
             ("most_fdr", most_fdr),
         ):
@@ -161,37 +174,32 @@ class OWTermExplorer(BackgroundWidget):
             self.ask()
 
     def work(self) -> Work | None:
-        group, selected = self.groups.read_value(), tuple(self.selected)
         request = TermExplorerRequest(
             self.n_heatmap_terms,
-            group,
+            self.groups.read_value(),
             self.measure,
             self.most_fdr,
-            selected,
-            tuple(self.text_columns),
+            selected=tuple(self.selected),
+            text_columns=tuple(self.text_columns),
+            hides_stop_words=self.hides_stop_words,
         )
         return partial(self.runner.run, request) if self.runner else None
 
     def show_result(self, result: TermExplorerResult, before: TermExplorerResult | None) -> None:
         matrix, distinctive = result.matrix, result.distinctive
         self.summary.setText(matrix.describe())
-        if not before or before.figures is not result.figures:
+        if not before or before.is_shown is not result.is_shown:
             self.table.model().set_columns(term_columns(result.figures), len(matrix.terms))
             self.filter_terms()
         if not before or before.heatmap is not result.heatmap:
-            documents = result.heatmap.documents
-            names = matrix.titles[documents], matrix.terms[result.heatmap.terms]
-            self.heatmap.show_matrix(result.heatmap.is_present * np.uint8(1), names)
-            self.heatmap.show_classes(matrix.corpus, documents)
+            heatmap = result.heatmap
+            names = heatmap.titles, matrix.terms[heatmap.terms]
+            self.heatmap.show_matrix(heatmap.is_present * np.uint8(1), names)
+            self.heatmap.show_classes(matrix.corpus, heatmap.documents)
         if not before or before.terms is not result.terms:
-            columns = {"Term": matrix.terms, **distinctive.columns} if distinctive else {}
-            for measure in MEASURES.keys() - {result.request.measure}:
-                columns.pop(MEASURES[measure], None)  # all three would leave the terms no room
-            rows = distinctive.ranked if distinctive else slice(0)
-            self.distinctive.fill({name: values[rows] for name, values in columns.items()}, STYLES)
-            self.verdict.setText(distinctive.describe() if distinctive else "")
-            self.draw_charts()
+            self.show_distinctive(result)
             self.Outputs.terms.send(result.terms)
+        self.draw_charts()
         self.table.select_rows(result.selected)
         if distinctive:
             self.distinctive.select_rows(
@@ -200,6 +208,23 @@ class OWTermExplorer(BackgroundWidget):
         self.show_examples(result)
         self.Outputs.words.send(result.words)
         self.Outputs.documents.send(result.documents)
+
+    def show_distinctive(self, result: TermExplorerResult) -> None:
+        if (distinctive := result.distinctive) is None:
+            self.distinctive.fill({}, STYLES)
+            needs = "To compare groups, the documents need a category, such as a class or a folder."
+            self.verdict.setText("" if result.request.group else needs)
+            return
+        # All three measures would leave the terms no room.
+        others = {label for name, label in MEASURES.items() if name != result.request.measure}
+        columns = [
+            Column.of(heading, values[distinctive.ranked], STYLES.get(heading))
+            for heading, values in {"Term": result.matrix.terms, **distinctive.columns}.items()
+            if heading not in others
+        ]
+        tipped = [replace(each, tip=_TIPS.get(each.heading, "")) for each in columns]
+        self.distinctive.model().set_columns(tipped, len(distinctive.ranked))
+        self.verdict.setText(distinctive.describe())
 
     def clear_result(self) -> None:
         self.summary.setText(self.nothing_shown)
@@ -212,7 +237,9 @@ class OWTermExplorer(BackgroundWidget):
 
     def filter_terms(self) -> None:
         if self.shown:
-            self.table.model().show_only(self.shown.figures.matching(self.search.text()))
+            text = self.search.text()
+            mask = self.shown.figures.matching(text) if text else self.shown.is_shown
+            self.table.model().show_only(mask)
             self.table.select_rows(self.shown.selected)
 
     def draw_charts(self) -> None:
@@ -222,19 +249,18 @@ class OWTermExplorer(BackgroundWidget):
             return
         terms, figures = shown.matrix.terms, shown.figures
         for chart, heading in ((self.by_count, TOTAL), (self.by_weight, MEAN)):
-            order = figures.orders[heading][: self.n_top]
+            order = shown.top(heading, self.n_top)
             chart.set_bars(terms[order], figures.figures[heading][order], heading)
         if shown.distinctive and shown.request.group:
-            ranked, strength = shown.distinctive.ranked, shown.distinctive.strength
-            more, less = ranked[strength[ranked] > 0], ranked[strength[ranked] < 0]
-            order = np.r_[more[: self.n_top], less[-self.n_top :]]
+            more, less = shown.distinctive.ends(self.n_top)
+            order, strength = np.r_[more, less[::-1]], shown.distinctive.strength
             title = f"{MEASURES[shown.request.measure]}:  ← the rest  |  {shown.request.group[1]} →"
             self.by_measure.set_bars(terms[order], strength[order], title)
 
     def show_examples(self, result: TermExplorerResult) -> None:
         rows = "".join(
-            f"<tr><td width='25%' style='color: #888'>"
-            f"{escape(shorten(example.title, 60, placeholder='…'))}</td>"
+            f"<tr><td width='20%' style='color: #888'>"
+            f"{escape(shortened(example.title, 60))}</td>"
             f"<td>{marked(example.text, [(example.start, example.end, shade(ORANGE))])}</td></tr>"
             for example in result.examples
         )
@@ -242,20 +268,47 @@ class OWTermExplorer(BackgroundWidget):
         heading = where if len(result.selected) else "Select a term to see it in context."
         self.examples.show_html(f"<p>{heading}</p><table cellpadding='2'>{rows}</table>")
 
-    def report_result(self, shown: TermExplorerResult) -> None:
-        self.report_texts([("Corpus", shown.matrix.describe())], shown.warnings)
+    def report_result(self, result: TermExplorerResult) -> None:
+        terms = result.matrix.terms
+        besides = "" if result.is_shown.all() else ", without numbers and known stop words,"
+        top = quoted(terms[result.top(TOTAL, 5)])
+        self.report_sentences(f"The most frequent terms{besides} are {top}.")
+        self.report_texts([("Corpus", result.matrix.describe())], result.warnings)
         self.report_plot("Top terms", self.top.ci)
+        self.report_caption("By how often they occur, and by their average weight in a document.")
+        self.report_distinctive(result)
         self.report_plot("Which documents have which terms", self.heatmap.ci)
-        if shown.distinctive and (group := shown.request.group):
-            title = escape(
-                f"Distinctive terms of {': '.join(group)}, FDR ≤ {shown.request.most_fdr:g}"
-            )
-            self.report_plot(title, self.contrast.ci)
-            self.report_paragraph(escape(shown.distinctive.describe()))
-            self.report_table(self.distinctive.model().report_rows(), header_rows=1)
-        if len(shown.selected):
-            terms = ", ".join(shown.matrix.terms[shown.selected[:20]])
-            self.report_raw(escape(f"In context: {terms}"), self.examples.html)
+        self.report_caption("A row is a document. It is blue where the document has the term.")
+        if len(result.selected):
+            title = f"In context: {some_of(terms[result.selected], 20)}"
+            self.report_raw(escape(title), self.examples.html)
+
+    def report_distinctive(self, result: TermExplorerResult) -> None:
+        if not (distinctive := result.distinctive) or not (group := result.request.group):
+            return
+        self.report_name(escape(f"Distinctive terms of “{group[1]}” in “{group[0]}”"))
+        self.report_sentences(distinctive.describe())
+        if not len(distinctive.ranked):
+            return
+        self.report_plot(self.contrast.ci)
+        self.report_caption("A longer bar is a clearer difference: blue for the group.")
+        columns = [Column.of("Term", result.matrix.terms)]
+        for heading, having, size in (
+            ("The group's documents with it", DOCUMENTS_INSIDE, distinctive.n_inside),
+            ("The other documents with it", DOCUMENTS_OUTSIDE, distinctive.n_outside),
+        ):
+            columns.append(_share_column(heading, distinctive.columns[having], size))
+        more, less = distinctive.ends(len(distinctive.ranked))
+        for title, rows in (("More in the group", more), ("More in the rest", less)):
+            if len(rows):
+                self.report_list(title, columns, rows, self.n_top)
+
+
+def _share_column(heading: str, having: np.ndarray, size: int) -> Column:
+    return replace(
+        Column.of(heading, having, ",.0f"),
+        text=lambda row: f"{having[row]:,.0f} ({percent(having[row] / size)})",
+    )
 
 
 if __name__ == "__main__":

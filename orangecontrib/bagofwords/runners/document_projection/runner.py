@@ -15,6 +15,7 @@ from orangecontrib.bagofwords.bridge.projecting import ComponentValue, Placing
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
 from orangecontrib.bagofwords.core.progress import Progress, part_of, stop_point
 from orangecontrib.bagofwords.core.stages import StageCache
+from orangecontrib.bagofwords.core.wording import percent, quoted
 from orangecontrib.bagofwords.tables.document_keys import NOT_FOUND, DocumentKeys, Selection
 from orangecontrib.bagofwords.tables.results import make_table, unique_names
 from orangecontrib.bagofwords.tables.variables import without_terms
@@ -43,6 +44,7 @@ class DocumentProjectionRequest:
 class DocumentProjectionResult:
     request: DocumentProjectionRequest
     matrix: TermMatrix
+    titles: np.ndarray
     #: A row for each document, a column for each name.
     places: np.ndarray
     names: list[str]
@@ -71,6 +73,18 @@ class DocumentProjectionResult:
         order = order[np.argsort(-loadings[order], kind="stable")]
         order = np.r_[order[loadings[order] > 1e-9][:n], order[loadings[order] < -1e-9][-n:]]
         return self.matrix.terms[order], loadings[order]
+
+    def meaning(self, axes: list[int]) -> str:
+        """What a map with these components across and up tells, in sentences."""
+        if self.components is None:
+            return "The directions, and the distances between groups, mean nothing."
+        share = self.components.explained[list(set(axes))].sum()
+        sentences = [f"The map shows {percent(share, 1)} of how the documents differ."]
+        for axis, (high, low) in zip(axes, (("Right", "Left"), ("Up", "Down")), strict=True):
+            terms, loadings = self.top_terms(axis, 3)
+            ends = {high: terms[loadings > 0], low: terms[loadings < 0][::-1]}
+            sentences += [f"{end}: more {quoted(some)}." for end, some in ends.items() if len(some)]
+        return " ".join(sentences)
 
 
 class DocumentProjectionRunner:
@@ -113,6 +127,7 @@ class DocumentProjectionRunner:
         return DocumentProjectionResult(
             request,
             matrix,
+            titles=matrix.titles,
             places=places,
             names=names,
             variables=variables,

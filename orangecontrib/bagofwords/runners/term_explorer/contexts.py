@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
 from orangecontrib.bagofwords.bridge.tracing import BagColumns
 from orangecontrib.bagofwords.core.progress import stop_point
-from orangecontrib.bagofwords.tables.texts import read_texts
+from orangecontrib.bagofwords.tables.texts import has_titles, read_texts
 
 N_EXAMPLES = 30
 _PASSAGE = re.compile(r"\S.{0,400}\S{0,100}", re.S)
@@ -43,7 +43,9 @@ def examples_of(matrix: TermMatrix, counts: sp.csc_matrix, features: np.ndarray)
             for start, end in _occurrences(texts[part][row], part, features)
         )
         wanted = islice(excerpts, N_EXAMPLES // len(rows))
-        examples += (Example(matrix.titles[row], *excerpt) for excerpt in wanted)
+        # The start of its text, which names a document in a list, would only be said twice.
+        title = matrix.titles[row] if has_titles(matrix.corpus) else f"Document {row + 1:,}"
+        examples += (Example(title, *excerpt) for excerpt in wanted)
     return examples
 
 

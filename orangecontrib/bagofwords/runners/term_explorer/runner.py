@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 import scipy.sparse as sp
 from Orange.data import Table
 from orangecontrib.text.widgets.utils.words import WORDS_COLUMN_NAME
@@ -20,12 +21,13 @@ from orangecontrib.bagofwords.analysis.term_figures import (
 from orangecontrib.bagofwords.bridge.term_matrix import TermMatrix
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.progress import Progress, stop_point
-from orangecontrib.bagofwords.core.sequences import is_in, strings
+from orangecontrib.bagofwords.core.sequences import is_in, strings, to_numpy
 from orangecontrib.bagofwords.core.stages import StageCache
-from orangecontrib.bagofwords.core.wording import counted
+from orangecontrib.bagofwords.core.stop_words import STOP_LISTS, stop_words_of
+from orangecontrib.bagofwords.core.wording import counted, percent
 from orangecontrib.bagofwords.runners.term_explorer.contexts import Example, examples_of
 from orangecontrib.bagofwords.tables.results import Columns, make_table
-from orangecontrib.bagofwords.tables.texts import categorical_variables, read_column
+from orangecontrib.bagofwords.tables.texts import categorical_variables, language_of, read_column
 
 MEASURES = {
     "log_likelihood": "Log-likelihood",
@@ -45,11 +47,13 @@ class TermExplorerRequest:
     most_fdr: float
     selected: tuple[str, ...]
     text_columns: tuple[str, ...] = ()
+    hides_stop_words: bool = False
 
 
 @dataclass(frozen=True)
 class Heatmap:
     documents: np.ndarray
+    titles: np.ndarray
     terms: np.ndarray
     is_present: np.ndarray
 
@@ -70,10 +74,18 @@ class Distinctive:
             return "At an FDR of 1 no term is tested, so the differences may be due to chance."
         found = counted(len(self.ranked), "term") if len(self.ranked) else "No term"
         verb = "set" if len(self.ranked) > 1 else "sets"
-        return (
+        verdict = (
             f"{found} {verb} the group's {counted(self.n_inside, 'document')} apart from the other "
-            f"{self.n_outside:,}, by Fisher's exact test on which documents have a term."
-        ) + ("" if len(self.ranked) else " Raise the FDR to 1 to see the ranking without the test.")
+            f"{self.n_outside:,} more clearly than chance would."
+        )
+        if not len(self.ranked):
+            return f"{verdict} Raise the FDR to 1 to see the ranking without this test."
+        return f"{verdict} Up to about {percent(self.most_fdr)} of such terms are flukes."
+
+    def ends(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+        """The n terms that are most typical of the group, and of the rest, from the most down."""
+        strength = self.strength[self.ranked]
+        return self.ranked[strength > 0][:n], self.ranked[strength < 0][::-1][:n]
 
 
 @dataclass(frozen=True)
@@ -81,6 +93,8 @@ class TermExplorerResult:
     request: TermExplorerRequest
     matrix: TermMatrix
     figures: TermFigures
+    #: A mask of the terms that can be among the top ones.
+    is_shown: np.ndarray
     heatmap: Heatmap
     distinctive: Distinctive | None
     terms: Table
@@ -89,6 +103,9 @@ class TermExplorerResult:
     words: Table | None
     documents: Table | None
     warnings: list[str]
+
+    def top(self, heading: str, n: int) -> np.ndarray:
+        return _top(self.figures, heading, self.is_shown, n)
 
 
 class TermExplorerRunner:
@@ -110,9 +127,12 @@ class TermExplorerRunner:
                 "document that has it."
             )
         figures = self._cache.get("figures", text, lambda: _figures(matrix, counts))
-        n_terms = request.n_heatmap_terms
+        n_terms, hides = request.n_heatmap_terms, request.hides_stop_words
+        is_shown = self._cache.get("shown", (text, hides), lambda: _shown(matrix, figures, hides))
         heatmap = self._cache.get(
-            "heatmap", (text, n_terms), lambda: _heatmap(matrix, counts, figures, n_terms)
+            "heatmap",
+            (text, hides, n_terms),
+            lambda: _heatmap(matrix, counts, _top(figures, MEAN, is_shown, n_terms)),
         )
         asked, distinctive = (text, request.group, request.measure, request.most_fdr), None
         try:
@@ -136,6 +156,7 @@ class TermExplorerRunner:
             request,
             matrix,
             figures=figures,
+            is_shown=is_shown,
             heatmap=heatmap,
             distinctive=distinctive,
             terms=terms,
@@ -189,18 +210,33 @@ def _figures(matrix: TermMatrix, counts: sp.csc_matrix) -> TermFigures:
     return TermFigures.of(strings(matrix.terms), figures)
 
 
-def _heatmap(
-    matrix: TermMatrix, counts: sp.csc_matrix, figures: TermFigures, n_terms: int
-) -> Heatmap:
+def _shown(matrix: TermMatrix, figures: TermFigures, hides_stop_words: bool) -> np.ndarray:
+    """All terms stay if all are stop words or numbers."""
+    every = np.ones(len(figures.terms), bool)
+    if not hides_stop_words:
+        return every
+    bags_languages = (part.bag.fitted.recipe.terms.words.language for part in matrix.parts)
+    language = next(filter(None, bags_languages), None) or language_of(matrix.corpus)
+    is_hidden = to_numpy(pc.match_substring_regex(figures.terms, r"^\pN[\pN.,]*$"))
+    if language in STOP_LISTS:
+        is_hidden = is_hidden | is_in(figures.terms, sorted(stop_words_of(language, capitals=True)))
+    return every if is_hidden.all() else ~is_hidden
+
+
+def _top(figures: TermFigures, heading: str, is_shown: np.ndarray, n: int) -> np.ndarray:
+    order = figures.orders[heading]
+    return order[is_shown[order]][:n]
+
+
+def _heatmap(matrix: TermMatrix, counts: sp.csc_matrix, terms: np.ndarray) -> Heatmap:
     """Documents by class, and the weightiest terms by where their documents are: blocks show."""
     corpus = matrix.corpus
     documents = np.arange(len(corpus))
     if corpus.domain.has_discrete_class:
         documents = np.argsort(corpus.Y, kind="stable")
     documents = documents[:: -(-len(documents) // MOST_HEATMAP_DOCUMENTS)]
-    terms = figures.orders[MEAN][:n_terms]
     is_present = counts[:, terms][documents].astype(bool).toarray()
     rows, columns = np.nonzero(is_present)
     places = np.bincount(columns, rows, len(terms)) / np.maximum(is_present.sum(axis=0), 1)
     order = np.argsort(places, kind="stable")
-    return Heatmap(documents, terms[order], is_present[:, order])
+    return Heatmap(documents, matrix.titles[documents], terms[order], is_present[:, order])

@@ -5,6 +5,9 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QPalette
 from Orange.widgets.visualize.utils.plotutils import GraphicsView
 
+#: A picture's size in a report, until its tab has been shown.
+REPORT_SIZE = 760, 480
+
 
 class Figure(GraphicsView):
     """Orange's view follows the light or dark theme. `ci` is the item to save or report."""
@@ -19,5 +22,5 @@ class Figure(GraphicsView):
         self.setCentralItem(self.ci)
         for plot in side_by_side:
             self.ci.addItem(plot)
-        self.resize(900, 560)  # its size in a report, until its tab has been shown
+        self.resize(*REPORT_SIZE)
         self.resizeEvent(None)
