@@ -1,3 +1,9 @@
+from html import escape
+from unittest.mock import patch
+
+from AnyQt.QtCore import Qt
+
+from orangecontrib.bagofwords.runners import similar_documents
 from orangecontrib.bagofwords.runners.similar_documents import COPIES, PAIRS
 from orangecontrib.bagofwords.tables.texts import read_column
 from orangecontrib.bagofwords.widgets.owsimilardocuments import OWSimilarDocuments
@@ -34,3 +40,12 @@ class TestCopies(base.BackgroundWidgetTest):
         pairs = self.output("Pairs")
         rows = zip(*map(pairs.get_column, ("Row", "Other row")), strict=True)
         assert sorted(rows) == [(1, 5), (2, 4), (2, 8), (2, 9), (4, 8), (4, 9), (8, 9)]
+
+    def test_a_list_that_was_sorted_beforehand_goes_from_a_to_z(self):
+        with patch.object(similar_documents, "_MOST_SORTED_LATER", 1):
+            self.widget.controls.view.setCurrentIndex(PAIRS)
+            pairs = self.output("Pairs")
+        for column in (0, 1):
+            self.widget.list.sortByColumn(column, Qt.AscendingOrder)
+            shown = [row[column] for row in self.widget.list.model().report_rows()[1:]]
+            assert shown == [*map(escape, sorted(pairs.metas[:, column]))]

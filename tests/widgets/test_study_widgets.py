@@ -254,7 +254,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         assert_allclose(self.output("Distances"), 1 - self.cosines, atol=1e-12)
         assert self.widget.list.selected_rows().tolist() == [0]
         self.widget.controls.least_cosine.setValue(1)
-        assert self.output("Pairs").metas.tolist() == [[PETS[1], PETS[1]]]
+        assert self.output("Pairs").metas.tolist() == [[PETS[1], PETS[1], 2, 6]]
         assert "<img" in self.report() and "mous" in self.report()
 
     def test_a_click_on_a_cell_shows_terms_whose_products_sum_to_the_cosine(self):
@@ -291,7 +291,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         # f = 2, L = 3, mean L = 2, N = 3, d = 1
         expected = 2 * 2.5 / (2 + 1.5 * (0.25 + 0.75 * 1.5)) * np.log(4 / 1.5)
         pairs = self.output("Pairs")
-        assert pairs.metas.tolist() == [["a", "a a b"], ["c", "c c"]]
+        assert pairs.metas.tolist() == [["a", "a a b", 1], ["c", "c c", 3]]
         assert pairs.X[0, 0] == self.output("Shared Terms").X[0, -1] == pytest.approx(expected)
 
     def test_both_texts_are_shown_and_reported_with_their_shared_terms_marked(self):
@@ -340,7 +340,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         self.send("Corpus", with_notes())
         assert choice.currentText() == "Text"
         choice.choose(["Notes"])
-        assert self.output("Pairs").metas.tolist() == [["red ripe apple"] * 2]
+        assert self.output("Pairs").metas.tolist() == [["red ripe apple", "red ripe apple", 1, 4]]
         assert marked_words(self.widget.texts[1]) == ["red", "ripe", "apple"]
         assert "“Notes”" in self.report()
 

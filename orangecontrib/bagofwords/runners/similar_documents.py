@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from time import monotonic
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import Table
+from Orange.data import Domain, Table
 from Orange.misc import DistMatrix
 from sklearn.preprocessing import normalize
 
@@ -39,6 +39,8 @@ MOST_MAPPED, MOST_PAIRED = 3000, 200_000
 #: How many pairs are listed without a least cosine, and with one.
 MOST_PAIRS, MOST_CLOSE_PAIRS = 10_000, 1_000_000
 NEAR_DUPLICATE = 0.9
+#: To sort more titles than this at a click would freeze the window.
+_MOST_SORTED_LATER = 100_000
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class Ranking:
     extent: str = ""
     is_finished: bool = True
     groups: CopyGroups | None = None
+    #: For the titles of a long list: its rows from A to Z.
+    orders: Columns = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -298,7 +302,7 @@ class SimilarDocumentsRunner:
             "Row": pairs.second + 1,
         }
         extent = f"Up to {counted(request.k, 'result')} for each query." if texts else ""
-        table = make_table("Pairs", columns)
+        table = _table(columns)
         return Ranking(pairs, columns, table, queries, documents, score_name, notes, extent)
 
 
@@ -330,9 +334,13 @@ def _pair_ranking(
         "Row": pairs.first + 1,
         "Other row": pairs.second + 1,
     }
-    return Ranking(
-        pairs, columns, make_table("Pairs", columns), unit, unit, "Cosine", notes, extent
-    )
+    orders = {}
+    if len(pairs) > _MOST_SORTED_LATER:
+        ranks = np.unique(matrix.titles, return_inverse=True)[1]
+        for heading, rows in zip(columns, (pairs.first, pairs.second), strict=False):
+            orders[heading] = np.argsort(ranks[rows], kind="stable")
+    table = _table(columns)
+    return Ranking(pairs, columns, table, unit, unit, "Cosine", notes, extent, orders=orders)
 
 
 def _copy_ranking(groups: CopyGroups, matrix: TermMatrix, unit: sp.csr_matrix) -> Ranking:
@@ -344,10 +352,18 @@ def _copy_ranking(groups: CopyGroups, matrix: TermMatrix, unit: sp.csr_matrix) -
         "Row": pairs.first + 1,
         "Copies": groups.n_copies,
     }
-    table = make_table("Pairs", columns)
+    table = _table(columns)
     return Ranking(
         pairs, columns, table, unit, unit, "Cosine", [], groups.describe(), groups=groups
     )
+
+
+def _table(columns: Columns) -> Table:
+    """Row numbers only name documents, so they are no features."""
+    table = make_table("Pairs", columns)
+    rows = [v for v in table.domain.attributes if v.name in ("Row", "Other row")]
+    figures = [v for v in table.domain.attributes if v not in rows]
+    return table.transform(Domain(figures, metas=[*table.domain.metas, *rows]))
 
 
 def _bm25(counts: Counts) -> sp.csr_matrix:

@@ -226,7 +226,7 @@ class OWSimilarDocuments(BackgroundWidget):
         is_finished = result.ranking.is_finished
         if not before or before.ranking is not result.ranking:
             self.extent.setText(result.ranking.extent)
-            self.list.fill(result.ranking.columns, STYLES)
+            self.list.fill(result.ranking.columns, STYLES, result.ranking.orders)
             self.filter_titles()
             self.Outputs.pairs.send(result.ranking.table if is_finished else None)
             self.Outputs.copies.send(result.copies if is_finished else None)

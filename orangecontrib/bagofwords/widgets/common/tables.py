@@ -39,9 +39,7 @@ class Column:
     @classmethod
     def of(cls, heading: str, values: np.ndarray, style: str | None = None) -> Column:
         """A column of texts or, with a format such as ".2f", of numbers."""
-        order = cache(
-            lambda: np.argsort(_ranks(values) if style is None else -values, kind="stable")
-        )
+        order = cache(lambda: np.argsort(values if style is None else -values, kind="stable"))
 
         def text(row: int) -> str:
             if style is None:
@@ -49,13 +47,6 @@ class Column:
             return "" if np.isnan(values[row]) else format(values[row], style)
 
         return cls(heading, text, order, style is not None)
-
-
-def _ranks(texts: np.ndarray) -> np.ndarray:
-    """A list of pairs has each title many times, and texts are slow to compare."""
-    texts = texts.tolist()
-    ranks = {text: rank for rank, text in enumerate(sorted(set(texts)))}
-    return np.fromiter(map(ranks.__getitem__, texts), int, len(texts))
 
 
 def term_columns(figures: TermFigures, tips: Mapping[str, str] | None = None) -> list[Column]:
@@ -197,10 +188,20 @@ class TableView(QTableView):
             self.selectionModel().setCurrentIndex(first, QItemSelectionModel.NoUpdate)
         self._is_selecting = False
 
-    def fill(self, columns: Mapping[str, np.ndarray], styles: Mapping[str, str]) -> None:
-        """Show these arrays. Those with a format in `styles` are numbers."""
-        shown = [Column.of(name, values, styles.get(name)) for name, values in columns.items()]
-        self.model().set_columns(shown, min(map(len, columns.values()), default=0))
+    def fill(
+        self,
+        columns: Mapping[str, np.ndarray],
+        styles: Mapping[str, str],
+        orders: Mapping[str, np.ndarray] | None = None,
+    ) -> None:
+        """Show these arrays. Those with a format in `styles` are numbers.
+
+        `orders` has the sorted rows of the columns that would take long to sort at a click.
+        """
+        shown = {name: Column.of(name, v, styles.get(name)) for name, v in columns.items()}
+        for name, order in (orders or {}).items():
+            shown[name] = replace(shown[name], order=order.view)
+        self.model().set_columns([*shown.values()], min(map(len, columns.values()), default=0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         orders = {Qt.Key_Up: Qt.AscendingOrder, Qt.Key_Down: Qt.DescendingOrder}
