@@ -320,3 +320,15 @@ class TestOWLabelDocuments(base.BackgroundWidgetTest):
             " ".join(["long text"] * 30_000),
             "short",
         ]
+
+    def test_a_codes_key_works_after_a_click_on_an_option_but_not_on_another_tab(self):
+        self.start(table_of(answers(6)))
+        self.widget.show()
+        self.widget.activateWindow()
+        assert QTest.qWaitForWindowActive(self.widget)
+        first, option = self.shown(), self.widget.controls.shows_suggestion
+        for tab, key in ((0, "2"), (2, "1")):
+            self.widget.controls.tab.setCurrentIndex(tab)
+            option.setFocus()
+            QTest.keyClick(option, key)
+        assert self.users() == {first: "staff"}

@@ -132,9 +132,12 @@ class OWLabelDocuments(BackgroundWidget):
         self.page.document.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Escape leaves a field for the codes' keys, where it would close the window."""
+        is_letter = event.text().isalpha() and not event.modifiers() & Qt.ControlModifier
         if event.key() == Qt.Key_Escape and self.focusWidget() in self.page.fields:
-            self.page.document.setFocus()
+            self.page.document.setFocus()  # back to the codes' keys; Qt would close the window
+        elif is_letter and self.tab == LABEL:  # it is no code's key, so it begins a new code
+            self.page.new_code.setFocus()
+            self.page.new_code.setText(event.text())
         else:
             super().keyPressEvent(event)
 

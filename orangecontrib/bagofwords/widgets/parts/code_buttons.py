@@ -20,7 +20,7 @@ class CodeButtons(QWidget):
     pressed, menu_asked = Signal(int), Signal(int, QMenu)
 
     def __init__(self, page: QWidget, before: QWidget) -> None:
-        """The keys work wherever the focus is on the page, but in a field of text.
+        """While the page is shown, the keys work wherever the focus is, but in a field of text.
 
         Tab comes to the buttons from `before`.
         """
@@ -33,6 +33,8 @@ class CodeButtons(QWidget):
         for column in range(_COLUMNS):
             self._grid.setColumnStretch(column, 1)
         self._keys = [add_key(page, key, partial(self._on_key, n)) for n, key in enumerate(KEYS)]
+        for shortcut in self._keys:
+            shortcut.setContext(Qt.WindowShortcut)
 
     def show_codes(
         self, names: Sequence[str], counts: Sequence[int], ticked: Collection[str]

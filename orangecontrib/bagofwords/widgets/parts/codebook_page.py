@@ -161,7 +161,8 @@ def _in_context(result: CodebookResult) -> str:
     else:
         heading = _about_category(request.category, category)
     if forms := [f"{word} {n:,}" for word, n in result.other_forms]:
-        heading += f"<br>Other forms, which a click on the right adds: {escape(some_of(forms, 6))}."
+        advice = ", or choose <i>All forms</i>" if request.word_forms == "kept" else ""
+        heading += f"<br>Not counted: {escape(some_of(forms, 6))}. Click them on the right{advice}."
     rows = "".join(
         f"<tr><td align='right' style='color: {GREY.name()}'>{example.title}&nbsp;</td>"
         f"<td>{marked(example.text, [(example.start, example.end, style)])}</td></tr>"

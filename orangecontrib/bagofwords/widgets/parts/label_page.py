@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 from AnyQt.QtCore import Qt
-from AnyQt.QtGui import QKeyEvent, QKeySequence
+from AnyQt.QtGui import QKeySequence
 from AnyQt.QtWidgets import QFrame, QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from orangecontrib.bagofwords.core.wording import shortened
@@ -75,14 +75,6 @@ class LabelPage(QWidget):
             add_key(self.document, key, self.accept.click)
         self.document.setTextInteractionFlags(Qt.TextSelectableByMouse)
         self.document.setFocusPolicy(Qt.StrongFocus)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A letter that is no code's key begins a new code."""
-        if event.text().isalpha() and not event.modifiers() & Qt.ControlModifier:
-            self.new_code.setFocus()
-            self.new_code.setText(event.text())
-        else:
-            super().keyPressEvent(event)
 
     def show_document(self, text: str, details: dict[str, str]) -> None:
         about = "   ·   ".join(f"{name}: {shortened(cell, 80)}" for name, cell in details.items())
