@@ -177,7 +177,7 @@ class TestOWTermExplorer(base.BackgroundWidgetTest):
             6,
         )
         self.send("Corpus", make_table())
-        assert "made here (Sublinear, Smooth IDF, L2" in self.widget.summary.text()
+        assert "the rarer weigh more (TF-IDF)" in self.widget.summary.text()
 
     def test_a_selected_stem_is_shown_in_context_sent_and_saved(self):
         corpus = bag(preprocess(make_corpus([*PETS, "<i>" + "x " * 400 + "barking!"]), *STEMMING))

@@ -72,7 +72,7 @@ class TermMatrix:
             counts=vocabulary.project(counts).matrix,
             parts=[BagColumns(bag, every, every, len(every))],
             given=None,
-            origin=f"a bag of words of {_names(bag)} made here ({TF_IDF.label()})",
+            origin=f"the words of {_names(bag)}, of which the rarer weigh more (TF-IDF)",
         )
 
     @classmethod
@@ -162,7 +162,7 @@ class TermMatrix:
         if self.note:
             yield self.note
         if n_empty := int(self.is_empty.sum()):
-            yield f"No term has a weight in {counted(n_empty, 'document')}."
+            yield f"Empty, or without a term that counts: {counted(n_empty, 'document')}."
 
 
 def _names(bag: TableBag) -> str:

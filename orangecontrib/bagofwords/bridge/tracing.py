@@ -102,17 +102,19 @@ class BagColumns:
 
 def trace(features: Sequence[Variable], like: Table | None) -> list[BagColumns]:
     """One for each bag. Orange3-Text's does not record its text columns, so `like` tells them."""
-    groups: dict[object, list[tuple[int, Any, bool]]] = defaultdict(list)
+    # No object is kept for each column: so many would set off the garbage collector's long pause.
+    groups: dict[object, dict[int, Any]] = defaultdict(dict)
+    are_rescaled = np.zeros(len(features), bool)
     for place, variable in enumerate(features):
-        value, is_rescaled = computation_of(variable)
+        value, are_rescaled[place] = computation_of(variable)
         if isinstance(value, TermValue):
-            groups[value.compute_shared.key].append((place, value, is_rescaled))
+            groups[value.compute_shared.key][place] = value
         elif isinstance(value, VectorizationComputeValue) and is_term(variable):
-            groups["theirs", id(value.compute_shared)].append((place, value, is_rescaled))
+            groups["theirs", id(value.compute_shared)][place] = value
     stop_point()
     found = []
     for group in groups.values():
-        places, values, are_rescaled = zip(*group, strict=True)
+        places, values = np.array(list(group)), list(group.values())
         bag = values[0].compute_shared
         if isinstance(bag, TableBag):
             columns = np.array([value.column for value in values])
@@ -121,7 +123,8 @@ def trace(features: Sequence[Variable], like: Table | None) -> list[BagColumns]:
             columns = bag.fitted.vocabulary.columns(strings(value.name for value in values))
         else:
             continue
-        found.append(BagColumns(bag, columns, np.array(places), len(features), any(are_rescaled)))
+        is_rescaled = bool(are_rescaled[places].any())
+        found.append(BagColumns(bag, columns, places, len(features), is_rescaled))
     return found
 
 

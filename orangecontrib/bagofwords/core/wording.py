@@ -21,7 +21,8 @@ def shortened(text: str, most: int) -> str:
 
 
 def percent(share: float, decimals: int = 0) -> str:
-    """Nothing but none and all is rounded to 0 or 100 %."""
-    while 0 < share < 1 and decimals < 3 and round(100 * share, decimals) in (0, 100):
+    """A half goes up, as in Excel. Nothing but none and all is rounded to 0 or 100 %."""
+    hundredths = 100 * share + 1e-9
+    while 0 < share < 1 and decimals < 3 and round(hundredths, decimals) in (0, 100):
         decimals += 1
-    return f"{100 * share:.{decimals}f}\u00a0%"
+    return f"{hundredths:.{decimals}f}\u00a0%"
