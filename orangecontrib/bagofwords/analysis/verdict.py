@@ -53,7 +53,8 @@ def judge_classes(examples: Examples, probabilities: np.ndarray, names: Sequence
         f"of the time (probably between {percent(low, decimals)} and {percent(high, decimals)}).",
         f"Always guessing “{commonest}” would be right {percent(baseline)} of the time.",
     ]
-    n_texts = np.bincount(np.unique([classes, examples.texts], axis=1)[0])
+    # As one number for each pair: sorting the pairs themselves would hold Python's lock.
+    n_texts = np.bincount(np.unique(examples.texts * n_classes + classes) % n_classes)
     # A model can be useful without beating that, if it finds the rare classes.
     smoothed = (found * n_texts + 1) / (n_texts + 2)
     margin = Z * np.sqrt((smoothed * (1 - smoothed) / n_texts).sum())

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from bs4 import BeautifulSoup, NavigableString, Tag
 
-from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.markup import without_html
 from orangecontrib.bagofwords.files.text_files import read_lines
 
@@ -54,10 +53,7 @@ def paragraphs(text: str) -> list[str]:
 
 
 def read_plain(path: Path) -> Document:
-    lines = read_lines(path)
-    if lines and lines[0].startswith("{\\rtf"):
-        raise BagError("it is rich text (RTF); save it as plain text")
-    return Document(lines)
+    return Document(read_lines(path))
 
 
 def read_html(path: Path) -> Document:

@@ -22,10 +22,8 @@ def restore_ligatures(text: str, *, guess: bool = True) -> str:
     """
 
     def restored(found: regex.Match[str]) -> str:
-        before, after = (
-            text[max(found.start() - 2, 0) : found.start()],
-            text[found.end() : found.end() + 1],
-        )
+        before = text[max(found.start() - 2, 0) : found.start()]
+        after = text[found.end() : found.end() + 1]
         # One letter before it may be a variable in a formula, but not in "off" or "effi-".
         is_short = before[-1:].isalpha() and (after == "-" or before.strip() + found[0] == "o\x1b")
         is_in_word = after.islower() or (before.isalpha() and len(before) == 2) or is_short

@@ -18,6 +18,8 @@ def read_lines(path: Path, is_html: bool = False) -> list[str]:
     text = decoded.unicode_markup or ""
     if "\0" in text or (text and decoded.contains_replacement_characters):
         raise BagError("it is not text in any known encoding; save it as UTF-8 text")
+    if text.lstrip().startswith("{\\rtf"):
+        raise BagError("it is rich text (RTF); save it as plain text")
     return [line.rstrip() for line in text.splitlines()]
 
 
@@ -36,8 +38,6 @@ def read_word_list(path: Path) -> tuple[list[str], str | None]:
     if (megabytes := path.stat().st_size / 1e6) > MOST_LIST_MEGABYTES:
         raise BagError(f"it has {megabytes:,.0f} MB; the limit is {MOST_LIST_MEGABYTES} MB")
     lines = [line for line in read_lines(path) if line.strip(" ,;\t") and line.lstrip()[0] != "#"]
-    if lines and lines[0].startswith("{\\rtf"):
-        raise BagError("it is rich text (RTF); save it as plain text")
     for number, line in enumerate(lines[:5]):
         separator = max(",;\t", key=line.count)
         cells = [cell.strip('" ') for cell in line.split(separator)]

@@ -47,10 +47,8 @@ def _letters(text: str) -> str:
 
 
 def _is_formula(text: str) -> bool:
-    n_letters, n_signs = (
-        len(_LETTER.findall(text)),
-        len(_MATHEMATICS.findall(text.replace("++", ""))),
-    )
+    n_letters = len(_LETTER.findall(text))
+    n_signs = len(_MATHEMATICS.findall(text.replace("++", "")))
     return n_letters < 0.5 * len(text.replace(" ", "")) or n_signs > n_letters / 12
 
 

@@ -12,6 +12,7 @@ from orangecontrib.text import Corpus
 from orangecontrib.bagofwords.core.detection import detect_language
 from orangecontrib.bagofwords.core.errors import BagError
 from orangecontrib.bagofwords.core.languages import LANGUAGES
+from orangecontrib.bagofwords.core.progress import stop_point
 from orangecontrib.bagofwords.core.wording import shortened
 from orangecontrib.bagofwords.tables.roles import has_words, textual_columns, wordy_columns
 from orangecontrib.bagofwords.tables.variables import as_texts, column_at, computation_of, is_term
@@ -160,12 +161,16 @@ def read_titles(table: Table) -> np.ndarray:
 
 def read_labels(table: Table, text_columns: Sequence[str] = ()) -> np.ndarray:
     """What names each document in a list: its title, or else the start of its text."""
-    titles = read_titles(table).astype(object)
     if has_titles(table) or not (variables := chosen_texts(table, text_columns)):
-        return titles
-    starts = (" ".join(text[: 2 * _LABEL].split()) for text in read_texts(table, variables))
-    labels = np.array([shortened(start, _LABEL) for start in starts], object)
-    return np.where(labels == "", titles, labels)
+        return read_titles(table).astype(object)
+    labels = np.empty(len(table), object)
+    for row, text in enumerate(read_texts(table, variables)):
+        if not row % 50_000:
+            stop_point()
+        labels[row] = shortened(" ".join(text[: 2 * _LABEL].split()), _LABEL)
+    if (is_empty := labels == "").any():
+        labels[is_empty] = read_titles(table)[is_empty]
+    return labels
 
 
 def corpus_of(texts: Sequence[str], names: Sequence[str] = ("Text",)) -> Corpus:

@@ -16,6 +16,7 @@ from Orange.widgets.widget import Input, Msg, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.umap_map import has_umap, install_umap
+from orangecontrib.bagofwords.core.interpreter import NO_GARBAGE_COLLECTION
 from orangecontrib.bagofwords.core.wording import percent, shortened
 from orangecontrib.bagofwords.runners.document_projection.outputs import MapOutputs
 from orangecontrib.bagofwords.runners.document_projection.runner import (
@@ -199,7 +200,10 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         if result.components:
             for control in (self.controls.x_component, self.controls.y_component):
                 control.setMaximum(max(len(result.names), 2))
-        self.draw()
+        # Now, since painting is twice as slow beside the task that makes the outputs.
+        with NO_GARBAGE_COLLECTION:
+            self.draw()
+            self.graph.plot_widget.viewport().repaint()
         self.summary.setText(f"{result.matrix.describe()}. {self.sample_note()}".strip())
         self.Outputs.loadings.send(result.loadings)
 

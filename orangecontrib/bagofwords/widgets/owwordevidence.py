@@ -1,7 +1,7 @@
 """The Word Evidence widget."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -191,14 +191,7 @@ class OWWordEvidence(BackgroundWidget):
         if documents.probabilities is None:
             columns += _number_columns(documents)
         else:
-            labels = np.array([*self.class_names(), "?"])
-            chances = documents.probabilities[rows, documents.predicted]
-            sureness = Column.of("Probability", chances, ".2f")
-            columns += [
-                Column.of("True class", labels[documents.true]),
-                Column.of("Predicted", labels[documents.predicted]),
-                replace(sureness, text=lambda number: percent(chances[number])),
-            ]
+            columns += _class_columns(documents, self.class_names())
         if documents.folds.max() > 0:
             folds = np.where(documents.folds == NOT_FOUND, np.nan, documents.folds + 1)
             columns.append(Column.of("Fold", folds, ".0f"))
@@ -222,6 +215,25 @@ class OWWordEvidence(BackgroundWidget):
         # Any other row numbers become keys once the documents are there.
         if (version or 0) < 2 and settings.get("selection") == [0]:
             settings["selection"] = None
+
+
+def _class_columns(documents: Predictions, classes: tuple[str, ...]) -> list[Column]:
+    """Class names are looked up for the rows on screen only."""
+    assert documents.probabilities is not None
+    labels = [*classes, "?"]
+    ranks = np.argsort(np.argsort(labels))
+
+    def named(heading: str, numbers: np.ndarray) -> Column:
+        order = cache(lambda: np.argsort(ranks[numbers], kind="stable"))
+        return Column(heading, lambda number: labels[numbers[number]], order)
+
+    chances = documents.probabilities[np.arange(len(documents.predicted)), documents.predicted]
+    sureness = Column.of("Probability", chances, ".2f")
+    return [
+        named("True class", documents.true),
+        named("Predicted", documents.predicted),
+        replace(sureness, text=lambda number: percent(chances[number])),
+    ]
 
 
 def _number_columns(documents: Predictions) -> list[Column]:

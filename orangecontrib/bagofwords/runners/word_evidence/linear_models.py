@@ -162,10 +162,8 @@ class _Ours(LinearModel):
     def __init__(self, model: TextModel, like: Table | None) -> None:
         super().__init__(model)
         self._classifier, self._like = model.classifier, like
-        self._weights, self._intercepts = (
-            model.classifier.coefficients.T,
-            model.classifier.intercepts,
-        )
+        self._weights = model.classifier.coefficients.T
+        self._intercepts = model.classifier.intercepts
         if isinstance(model.classifier, Regressor):
             self.limits = model.classifier.lowest, model.classifier.highest
 
