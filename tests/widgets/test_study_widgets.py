@@ -428,7 +428,9 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
         self.send("Corpus", self.corpus)
         self.pca = PCA(3).fit(dense(self.corpus.X))
 
-    def test_the_legend_stands_beside_the_points(self):
+    def test_a_category_colours_a_spreadsheet_and_its_legend_stands_beside_the_points(self):
+        pets = make_corpus()
+        self.send("Corpus", pets.transform(Domain(pets.domain.class_vars, None, pets.domain.metas)))
         graph = self.widget.graph
         graph.plot_widget.grab()  # which lays it out
         assert graph.color_legend.isVisible()

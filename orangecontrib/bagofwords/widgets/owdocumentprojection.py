@@ -11,6 +11,7 @@ from AnyQt.QtWidgets import QWidget
 from Orange.data import Table
 from Orange.widgets.settings import Setting, SettingProvider
 from Orange.widgets.utils.widgetpreview import WidgetPreview
+from Orange.widgets.visualize.owscatterplotgraph import MAX_COLORS
 from Orange.widgets.visualize.utils.widget import OWDataProjectionWidget
 from Orange.widgets.widget import Input, Msg, Output
 from orangecontrib.text import Corpus
@@ -25,6 +26,7 @@ from orangecontrib.bagofwords.runners.document_projection.runner import (
     DocumentProjectionResult,
     DocumentProjectionRunner,
 )
+from orangecontrib.bagofwords.tables.texts import categorical_variables
 from orangecontrib.bagofwords.widgets.common.background import BackgroundMixin, Work
 from orangecontrib.bagofwords.widgets.common.bar_chart import BarChart
 from orangecontrib.bagofwords.widgets.common.controls import Button, Choice, Number, Tabs, bind
@@ -130,7 +132,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
         self.show_options()
 
     def sizeHint(self) -> QSize:
-        return QSize(1130, 640)
+        return QSize(1130, 655)
 
     @Inputs.data
     def set_data(self, corpus: Table | None) -> None:
@@ -305,6 +307,13 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
                 plot.hideAxis(side)
             x, y = self.graph._filter_visible(places[self.valid_data]).T
             plot.addItem(pg.ScatterPlotItem(x, y, pen=pens, brush=brushes, size=9))
+
+    def init_attr_values(self) -> None:
+        """Orange colours by the target alone, and a spreadsheet has none."""
+        super().init_attr_values()
+        if self.data is not None and self.attr_color is None:
+            categories = categorical_variables(self.data)
+            self.attr_color = next((v for v in categories if 1 < len(v.values) < MAX_COLORS), None)
 
     def colors_changed(self) -> None:
         super().colors_changed()

@@ -133,7 +133,7 @@ class OWVectorTable(BackgroundWidget):
         self.grid.copy_asked.connect(self.copy_to_clipboard)
 
     def sizeHint(self) -> QSize:
-        return QSize(1100, 640)
+        return QSize(1100, 650)
 
     @Inputs.corpus
     def set_corpus(self, corpus: Table | None) -> None:
