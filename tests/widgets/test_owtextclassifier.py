@@ -1,13 +1,9 @@
 import ast
-import threading
-from unittest.mock import patch
 
 import numpy as np
 from AnyQt.QtCore import Qt
 from Orange.data import ContinuousVariable, Domain, Table
 
-from orangecontrib.bagofwords.analysis import fitting
-from orangecontrib.bagofwords.runners import text_classifier
 from orangecontrib.bagofwords.widgets.owtextclassifier import OWTextClassifier
 from tests.corpora import PETS, bag, make_corpus, make_table
 from tests.widgets import base
@@ -84,24 +80,6 @@ class TestOWTextClassifier(base.BackgroundWidgetTest):
         report = self.report()
         assert report.index("the model is right 100") < report.index("Regularization")
         assert "<i>" not in report
-
-    def test_a_large_model_is_sent_once_and_before_it_has_been_tested(self):
-        gate, test = threading.Event(), text_classifier.held_out_probabilities
-        self.addCleanup(gate.set)
-        self.enterContext(patch.object(fitting, "LEAST_THREADED", 0))
-        self.enterContext(
-            patch.object(
-                text_classifier, "held_out_probabilities", lambda *a: gate.wait(30) and test(*a)
-            )
-        )
-        self.send_signal("Data", make_corpus(), widget=self.widget)
-        self.process_events(lambda: self.widget.model)
-        assert self.widget.task and not self.widget.isInvalidated()
-        assert self.widget.model(make_table(["cat", "dog"])).tolist() == [0, 1]
-        with patch.object(self.widget.Outputs.model, "send") as send:
-            gate.set()
-            self.finish()
-        assert not send.called and self.output("Model") is self.widget.shown.model
 
     def test_a_numeric_target_switches_off_what_is_for_classes(self):
         corpus = make_corpus()

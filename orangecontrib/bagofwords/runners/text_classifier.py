@@ -1,13 +1,12 @@
 """What Text Classifier shows and sends once it has data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Variable
 
 from orangecontrib.bagofwords.analysis.classifier import held_out_probabilities
-from orangecontrib.bagofwords.analysis.fitting import is_large
 from orangecontrib.bagofwords.analysis.regressor import held_out_values
 from orangecontrib.bagofwords.analysis.validation import all_folds
 from orangecontrib.bagofwords.analysis.verdict import Verdict, judge_classes, judge_numbers
@@ -47,17 +46,10 @@ class TextClassifierResult:
     warnings: list[str]
 
 
-def train(
-    request: TextClassifierRequest,
-    progress: Progress,
-    on_trained: Callable[[TextModel], None] = lambda _model: None,
-) -> TextClassifierResult:
-    """Testing the model takes longer than training it, so `on_trained` gets a large one first."""
+def train(request: TextClassifierRequest, progress: Progress) -> TextClassifierResult:
     learner, data = request.learner, _with_target(request.data, request.target)
     training = learner.prepare(data, part_of(progress, 0, 0.2))
     model = learner.train(training, part_of(progress, 0.2, 0.45))
-    if is_large(training.examples):
-        on_trained(model)
     examples, coefficients = training.examples, Coefficients.of(model)
     try:
         held_out = _held_out(learner, training, model, part_of(progress, 0.45, 1))

@@ -311,7 +311,7 @@ class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget)
     def init_attr_values(self) -> None:
         """Orange colours by the target alone, and a spreadsheet has none."""
         super().init_attr_values()
-        if self.data is not None and self.attr_color is None:
+        if self.data is not None and not self.data.domain.class_var:
             categories = categorical_variables(self.data)
             self.attr_color = next((v for v in categories if 1 < len(v.values) < MAX_COLORS), None)
 

@@ -17,7 +17,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.analysis.methods import METHODS
-from orangecontrib.bagofwords.bridge.learner import TextLearner, TextModel
+from orangecontrib.bagofwords.bridge.learner import TextLearner
 from orangecontrib.bagofwords.core.wording import quoted
 from orangecontrib.bagofwords.runners.text_classifier import (
     DOCUMENTS,
@@ -29,7 +29,7 @@ from orangecontrib.bagofwords.runners.text_classifier import (
     targets_on_offer,
     train,
 )
-from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work, send_early
+from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget, Work
 from orangecontrib.bagofwords.widgets.common.controls import (
     Check,
     CheckList,
@@ -99,8 +99,6 @@ class OWTextClassifier(BackgroundWidget):
         super().__init__()
         self.data: Table | None = None
         self.learner: TextLearner | None = None
-        #: The one on the output.
-        self.model: TextModel | None = None
         #: The data's columns other than its text and its target.
         self.columns: list[Variable] = []
 
@@ -251,25 +249,14 @@ class OWTextClassifier(BackgroundWidget):
         if self.data is None or self.learner is None:
             return None
         request = TextClassifierRequest(self.learner, self.data, self.chosen_target)
-        return partial(train, request, on_trained=send_early)
-
-    def send_model(self, model: TextModel) -> None:
-        if model is not self.model:
-            self.model = model
-            self.Information.new_documents.clear()
-            model.on_note = partial(_tell, weakref.ref(self))  # type: ignore[method-assign]
-            self.Outputs.model.send(model)
-
-    def on_partial_result(self, model: TextModel) -> None:
-        self.clear_shown()
-        self.send_model(model)
-        self.setInvalidated(False)  # or the widgets after this one would wait for the test
-        self.summary.show_html("<p>The model is ready to use. Testing how good it is…</p>")
+        return partial(train, request)
 
     def show_result(
         self, result: TextClassifierResult, _before: TextClassifierResult | None
     ) -> None:
-        self.send_model(result.model)
+        self.Information.new_documents.clear()
+        result.model.on_note = partial(_tell, weakref.ref(self))  # type: ignore[method-assign]
+        self.Outputs.model.send(result.model)
         self.Outputs.coefficients.send(result.coefficients)
         self.Outputs.suspects.send(result.suspects)
         details = "<br>".join(escape(f"{label}: {text}") for label, text in result.model.describe())
@@ -278,7 +265,6 @@ class OWTextClassifier(BackgroundWidget):
         )
 
     def clear_result(self) -> None:
-        self.model = None
         self.summary.show_html(
             "<p>Connect documents with labels to train a model and see how good it is.</p>"
             "<p>Test and Score needs only the learner, and its own data from Bag of Words.</p>"

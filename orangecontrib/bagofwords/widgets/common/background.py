@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from contextvars import ContextVar
 from html import escape
 from typing import Any
 
@@ -27,12 +26,6 @@ _REPORT_STYLE = """<style>
 .bag-of-words p, .bag-of-words ul { margin: 0 }
 .bag-of-words > div { padding: 10px }
 </style>"""
-_task: ContextVar[TaskState] = ContextVar("task")
-
-
-def send_early(part: Any) -> None:
-    """For a task to give `on_partial_result` what is ready, unless it has been stopped."""
-    _task.get().set_partial_result(part)
 
 
 class BackgroundMixin(ConcurrentWidgetMixin):
@@ -133,7 +126,6 @@ class BackgroundMixin(ConcurrentWidgetMixin):
                 stop_point()
                 state.set_progress_value(100 * share)
 
-            _task.set(state)
             is_stopped.set(state.is_interruption_requested)
             with SHORT_THREAD_TURNS:
                 # In a list that `on_done` empties: Orange's future lives on in a reference cycle.
@@ -161,7 +153,7 @@ class BackgroundMixin(ConcurrentWidgetMixin):
             self.fail(f"{type(ex).__name__}: {ex}")
 
     def on_partial_result(self, result: Any) -> None:
-        """Gets what the task passes to `send_early`."""
+        """No task sends any."""
 
 
 class BackgroundWidget(BackgroundMixin, WindowMixin, OWWidget, openclass=True):  # type: ignore[call-arg]
