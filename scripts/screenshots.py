@@ -40,16 +40,9 @@ def draw_canvas(flow: Workflow, name: str) -> None:
 def spreadsheet() -> None:
     with Workflow(EXAMPLES / "05-label-a-spreadsheet.ows") as flow:
         flow.run()
-        columns = flow["Select Columns"]
-        label = columns.data.domain["label"]
-        columns.used_attrs.remove(label)
-        columns.class_attrs.append(label)
-        columns.update_interface_state()
-        columns.commit.now()
-        flow.run()
         draw_canvas(flow, "spreadsheet.png")
-        flow.screenshot("Select Columns", IMAGES / "spreadsheet-target.png", (600, 560))
-        flow["Predictions"].dataview.setColumnWidth(1, 400)
+        flow.screenshot("Text Classifier", IMAGES / "spreadsheet-target.png", (1000, 560))
+        flow["Predictions"].dataview.setColumnWidth(0, 400)
         flow.screenshot("Predictions", IMAGES / "spreadsheet-predictions.png", (1100, 400))
 
 

@@ -248,7 +248,7 @@ def test_documents_without_a_class_or_a_weight_are_left_out_and_counted():
         corpus.W = np.array([1, 1, 1, 1, 1, 0.0])
     model, expected = TextLearner()(bag(corpus)), TextLearner()(bag(make_corpus()))
     assert_array_equal(model.classifier.coefficients, expected.classifier.coefficients)
-    assert list(model.warnings()) == ["Left out: 2 documents without a class or a weight."]
+    assert model.n_left_out == 2
 
 
 def test_instance_weights_decide_between_documents_that_disagree():

@@ -2,10 +2,18 @@ import threading
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from AnyQt.QtCore import Qt
 from Orange.widgets.tests.base import WidgetTest
 
 from orangecontrib.bagofwords.core import counts
 from orangecontrib.bagofwords.core.terms import TermRules
+
+
+def cells_of(model):
+    """The texts that a list shows, below its headings."""
+    columns = range(model.columnCount())
+    body = [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+    return [[model.headerData(c, Qt.Horizontal, Qt.DisplayRole) for c in columns], *body]
 
 
 class BackgroundWidgetTest(WidgetTest):

@@ -1,4 +1,3 @@
-from html import escape
 from unittest.mock import patch
 
 from AnyQt.QtCore import Qt
@@ -9,6 +8,7 @@ from orangecontrib.bagofwords.tables.texts import read_column
 from orangecontrib.bagofwords.widgets.owsimilardocuments import OWSimilarDocuments
 from tests.corpora import make_corpus
 from tests.widgets import base
+from tests.widgets.base import cells_of
 
 TEXTS = ["<b> late parcel", "none", "", "None ", "parcel late <b>", "an owl", "", "NONE", "none!"]
 
@@ -47,5 +47,5 @@ class TestCopies(base.BackgroundWidgetTest):
             pairs = self.output("Pairs")
         for column in (0, 1):
             self.widget.list.sortByColumn(column, Qt.AscendingOrder)
-            shown = [row[column] for row in self.widget.list.model().report_rows()[1:]]
-            assert shown == [*map(escape, sorted(pairs.metas[:, column]))]
+            shown = [row[column] for row in cells_of(self.widget.list.model())[1:]]
+            assert shown == sorted(pairs.metas[:, column])

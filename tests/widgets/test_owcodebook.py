@@ -13,6 +13,7 @@ from orangecontrib.bagofwords.widgets.owcodebook import OWCodebook
 from orangecontrib.bagofwords.widgets.parts.codebook_entries import remark_on
 from tests.corpora import make_table, names
 from tests.widgets import base
+from tests.widgets.base import cells_of
 
 
 def table_of(headings, *rows):
@@ -56,7 +57,7 @@ class TestCodebook(base.BackgroundWidgetTest):
         assert self.columns() == {"Category 1": [0, 0, 1, 1]}
         QTest.keyClicks(self.page.entries, "*")
         assert self.columns() == {"Category 1": [0, 0, 1, 2]}
-        assert self.page.categories.model().report_rows()[1] == ["Category 1", "2", "50.0"]
+        assert cells_of(self.page.categories.model())[1] == ["Category 1", "2", "50.0"]
         assert "matches dog 2, dogs 1." in self.page.examples.toPlainText()
         assert "2 of 4" in self.page.coverage.text()
 

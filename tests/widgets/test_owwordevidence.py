@@ -13,6 +13,7 @@ from orangecontrib.bagofwords.widgets.owwordevidence import OWWordEvidence
 from tests.corpora import bag, make_corpus, make_table
 from tests.runners.test_word_evidence_numbers import rated, reviews
 from tests.widgets import base
+from tests.widgets.base import cells_of
 
 NEW = ["<b>cat</b> purrs, zebra barks", "The dog barks", "zebra"]
 
@@ -48,7 +49,7 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
 
     def test_documents_are_listed_and_the_first_is_explained(self):
         probability = self.model(self.corpus, self.model.Probs)[0, 0]
-        cells = self.widget.documents.model().report_rows()
+        cells = cells_of(self.widget.documents.model())
         assert cells[1][1:] == ["canine", "feline", f"{100 * probability:.0f}\xa0%"]
         assert [row[1] for row in cells] == ["True class", "canine", "canine", "?"]
         assert self.view.text.toPlainText() == NEW[0]
@@ -162,7 +163,7 @@ class TestOWWordEvidence(base.BackgroundWidgetTest):
         self.send("Corpus", corpus)
         value, listed = model(corpus)[0], self.widget.documents.model()
         assert self.widget.choosers.isHidden()
-        assert [row[1:] for row in listed.report_rows()[:3]] == [
+        assert [row[1:] for row in cells_of(listed)[:3]] == [
             ["True value", "Predicted", "Error"],
             ["3.00", f"{value:.2f}", f"{abs(value - 3):.2f}"],
             ["1.00", "4.00", "3.00"],

@@ -6,6 +6,7 @@ from Orange.widgets.tests.base import GuiTest
 from orangecontrib.bagofwords.runners.shares import shares_of
 from orangecontrib.bagofwords.widgets.common.shares_view import SharesView
 from tests.corpora import make_table
+from tests.widgets.base import cells_of
 
 
 class TestSharesView(GuiTest):
@@ -49,5 +50,5 @@ class TestSharesView(GuiTest):
     def test_half_a_tenth_is_rounded_up_as_in_excel(self):
         members = np.arange(2000)[:, None] < [85, 61]
         self.view.show_shares(shares_of(make_table(["a"] * 2000), ["x", "y"], members, ""))
-        assert [row[3] for row in self.view.table.model().report_rows()[1:]] == ["4.3", "3.1"]
+        assert [row[3] for row in cells_of(self.view.table.model())[1:]] == ["4.3", "3.1"]
         assert self.view.shares.table.get_column("Share (%)").tolist() == [4.3, 3.1]

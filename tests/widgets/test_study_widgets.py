@@ -33,6 +33,7 @@ from scripts.canvas import EXAMPLES
 from tests.corpora import PETS, bag, make_corpus, make_table, names, preprocess, word_table
 from tests.support import dense
 from tests.widgets import base
+from tests.widgets.base import cells_of
 
 STEMMING = LowercaseTransformer(), RegexpTokenizer(), PorterStemmer()
 ODD_CORPORA = [[], [""], ["one"], ["a b", "a b"], ["a b", "b c"], ["a b", "", "b c", "a b"]]
@@ -271,7 +272,7 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         self.widget.controls.k.setValue(1)
         self.finish()
         self.widget.title_filter.setText("postman")
-        assert self.widget.list.model().report_rows()[1:] == [
+        assert cells_of(self.widget.list.model())[1:] == [
             [PETS[2], PETS[3], f"{self.cosines[2, 3]:.3f}", "3", "4"]
         ]
 

@@ -313,9 +313,6 @@ class TextModel(Model):
         yield "Regularization", f"{parameter} = {self.classifier.regularization:.3g}{how}"
 
     def warnings(self) -> Iterator[str]:
-        if self.n_left_out:
-            what = "value" if self.is_numeric else "class"
-            yield f"Left out: {counted(self.n_left_out, 'document')} without a {what} or a weight."
         if self.n_guesses:
             guesses = counted(self.n_guesses, "document")
             yield f"Left out: {guesses} that Label Documents' model coded, which are no labels."

@@ -62,8 +62,6 @@ def train(request: TextClassifierRequest, progress: Progress) -> TextClassifierR
         else:
             verdict = judge_classes(examples, held_out, model.class_names)
         suspects = _suspects(training, held_out, verdict.suspects)
-    # Rows without a label are what most users bring, so the subject tells of them, not a warning.
-    warnings = [warning for warning in model.warnings() if not warning.endswith("or a weight.")]
     return TextClassifierResult(
         model,
         coefficients.table(),
@@ -71,7 +69,7 @@ def train(request: TextClassifierRequest, progress: Progress) -> TextClassifierR
         verdict=verdict,
         classes=_classes(training, coefficients, verdict),
         suspects=suspects,
-        warnings=[*warnings, *verdict.doubts],
+        warnings=[*model.warnings(), *verdict.doubts],
     )
 
 

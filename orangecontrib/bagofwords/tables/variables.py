@@ -34,9 +34,8 @@ def per_domain(work: Callable[[Domain], Result]) -> Callable[[Domain], Result]:
 def is_term(variable: Variable) -> bool:
     """Whether a Bag of Words, ours or Orange3-Text's, made this column."""
     # Our computation tells it sooner than our key, whose look-ups bridge/topics.py watches.
-    return hasattr(variable.compute_value, "is_term") or bool(
-        variable.attributes.get("bow-feature")
-    )
+    is_ours = hasattr(variable.compute_value, "is_term")
+    return is_ours or bool(variable.attributes.get("bow-feature"))
 
 
 def computation_of(variable: Variable) -> tuple[Any, bool]:

@@ -15,13 +15,9 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.special import softmax
 
-from orangecontrib.bagofwords.analysis.classifier import (
-    Classifier,
-    Options,
-    columns_with_values,
-    train_and_test,
-)
+from orangecontrib.bagofwords.analysis.classifier import Classifier, Options, train_and_test
 from orangecontrib.bagofwords.analysis.clustering import lsa
+from orangecontrib.bagofwords.analysis.fitting import columns_with_values
 from orangecontrib.bagofwords.analysis.methods import Examples
 from orangecontrib.bagofwords.analysis.validation import all_folds
 from orangecontrib.bagofwords.core.progress import stop_point

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -69,12 +68,6 @@ def _text_at(texts: Any, row: int) -> str:
     return texts[row].as_py()
 
 
-def report_rows(columns: Sequence[Column], rows: np.ndarray) -> list[list[str]]:
-    """The headings and these rows, escaped for `report_table`, which takes all text for HTML."""
-    body = [[escape(column.text(row)) for column in columns] for row in rows]
-    return [[escape(column.heading) for column in columns], *body]
-
-
 class TableModel(QAbstractTableModel):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -133,9 +126,6 @@ class TableModel(QAbstractTableModel):
         if role == Qt.TextAlignmentRole and column.is_number:
             return Qt.AlignRight | Qt.AlignVCenter
         return None
-
-    def report_rows(self, most: int = 20) -> list[list[str]]:
-        return report_rows(self.columns, self.rows[:most])
 
 
 class TableView(QTableView):
