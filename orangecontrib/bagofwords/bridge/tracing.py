@@ -74,6 +74,8 @@ class BagColumns:
     def placed(self, matrix: sp.spmatrix) -> sp.spmatrix:
         """From a column for each of the bag's to one for each feature."""
         shape = matrix.shape[1], self.n_features
+        if shape[0] == shape[1] == len(self.columns) and (self.columns == self.places).all():
+            return matrix
         ones = np.ones(len(self.columns), matrix.dtype)
         return matrix @ sp.csr_matrix((ones, (self.columns, self.places)), shape)
 

@@ -46,6 +46,14 @@ class Vocabulary(ABC):
 def gathered(counts: Counts, columns: np.ndarray, n_columns: int) -> sp.csc_matrix:
     """Each term's counts, added to the column that is given for it."""
     known = columns != NO_COLUMN
+    sources = np.full(n_columns, NO_COLUMN)
+    sources[columns[known]] = np.flatnonzero(known)
+    is_filled = sources != NO_COLUMN
+    if is_filled.sum() == known.sum():  # nothing to add up, and copying takes a quarter of the time
+        taken, sizes = counts.matrix[:, sources[is_filled]], np.zeros(n_columns, int)
+        sizes[is_filled] = np.diff(taken.indptr)
+        shape = counts.n_documents, n_columns
+        return sp.csc_matrix((taken.data, taken.indices, offsets_of(sizes)), shape)
     placement = sp.csr_matrix(
         (np.ones(known.sum(), counts.matrix.dtype), columns[known], offsets_of(known)),
         shape=(len(columns), n_columns),
