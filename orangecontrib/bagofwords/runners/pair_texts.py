@@ -15,8 +15,8 @@ from orangecontrib.bagofwords.bridge.tracing import BagColumns
 from orangecontrib.bagofwords.tables.results import Columns
 from orangecontrib.bagofwords.tables.texts import read_texts, text_variables
 
-#: Of a longer text only the start is shown.
-MOST_SHOWN_CHARACTERS = 30_000
+#: Of a longer text only the start is shown: Qt takes long to read thousands of marks.
+MOST_SHOWN_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
