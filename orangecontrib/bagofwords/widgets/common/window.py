@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtGui import QPalette
+from AnyQt.QtGui import QCursor, QGuiApplication, QPalette
 from AnyQt.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidget
 
 from orangecontrib.bagofwords.widgets.common.highlighting import GREY
@@ -25,8 +25,7 @@ class WindowMixin(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
 
     def _prepare(self) -> None:
         if self.resizing_enabled and not self.testAttribute(Qt.WA_Resized):
-            # Qt would allow two thirds of the screen, which is too little on a laptop.
-            self.resize(self.sizeHint().boundedTo(self.screen().availableSize() - _FRAME))
+            self._fit_the_screen()
         palette = QPalette()  # Orange's dark theme leaves this colour black
         palette.setColor(QPalette.PlaceholderText, GREY)
         self.setPalette(palette)
@@ -38,6 +37,13 @@ class WindowMixin(QWidget if TYPE_CHECKING else object):  # type: ignore[misc]
         stops = [self, *(stop for area in areas for stop in _tab_stops(area))]
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
+
+    def _fit_the_screen(self) -> None:
+        screen = (QGuiApplication.screenAt(QCursor.pos()) or self.screen()).availableGeometry()
+        # Qt would allow two thirds of the screen, which is too little on a laptop.
+        self.resize(self.sizeHint().boundedTo(screen.size() - _FRAME))
+        if not self.testAttribute(Qt.WA_Moved):  # Qt can put a tall one's title bar off the screen
+            self.move(screen.center() - self.rect().center())
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         has_moved = super().focusNextPrevChild(forward)
