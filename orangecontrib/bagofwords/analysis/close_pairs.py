@@ -50,9 +50,12 @@ def closest_pairs(unit: sp.csr_matrix, least: float, most: int) -> Iterator[Step
     for number, threshold in enumerate(thresholds):
         yield Step(done, best.pairs)
         prefixes = _Prefixes(rarest_first, threshold)
-        # The first is begun in any case: it is copies that make it dear, and they fill the list.
-        if number and prefixes.n_products > budget:
-            break
+        # The first is begun even if it is dear: it is copies that make it so, and fill the list.
+        if prefixes.n_products > budget:
+            if number:
+                break
+        elif threshold > least == thresholds[-1] and most > unit.shape[0]:
+            continue  # nothing else is likely to fill so long a list, so this pass would be wasted
         earlier, best = best, _Best(threshold, most)
         for share in prefixes.fill(best, 2 * budget):
             # A pass takes some four times as long as the one before, and a scan may follow.

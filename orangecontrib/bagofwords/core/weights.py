@@ -12,7 +12,7 @@ import scipy.sparse as sp
 
 from orangecontrib.bagofwords.core.counts import Counts
 from orangecontrib.bagofwords.core.errors import check_between, check_choice
-from orangecontrib.bagofwords.core.progress import in_threads, stop_point
+from orangecontrib.bagofwords.core.progress import stop_point
 from orangecontrib.bagofwords.core.schemes import (
     DOCUMENT_FREQUENCY,
     NORM,
@@ -98,9 +98,7 @@ class Weights:
         """Turn a matrix of counts into weights, in place."""
         options = self.weighting
         matrix.data = matrix.data.astype(np.float64)
-
-        def weigh(block: tuple[np.ndarray, Rows]) -> None:
-            terms, rows = block
+        for terms, rows in _blocks(matrix):
             given = InDocument(rows, self.mean_length, options.k1, options.b)
             rows.values[:] = TERM_FREQUENCY[options.tf].function(given)
             rows.values[:] *= self.term_weights.take(terms)
@@ -108,9 +106,6 @@ class Weights:
             if options.norm == "pivoted":
                 lengths = (1 - options.slope) * self.pivot + options.slope * lengths
             rows.values[:] /= rows.spread(np.where(lengths > 0, lengths, 1))
-
-        for _ in in_threads(weigh, list(_blocks(matrix))):
-            stop_point()
         if not self.term_weights.all():
             matrix.eliminate_zeros()
         return matrix
@@ -120,6 +115,7 @@ def _blocks(matrix: sp.csr_matrix) -> Iterator[tuple[np.ndarray, Rows]]:
     """Runs of whole rows: their columns, and a view of their values."""
     cuts = np.searchsorted(matrix.indptr, np.arange(BLOCK_VALUES, matrix.nnz, BLOCK_VALUES))
     for first, last in pairwise([0, *cuts, matrix.shape[0]]):
+        stop_point()
         ends = matrix.indptr[first : last + 1]
         stored = slice(ends[0], ends[-1])
         yield matrix.indices[stored], Rows(matrix.data[stored], np.diff(ends))
