@@ -46,15 +46,16 @@ def closest_pairs(unit: sp.csr_matrix, least: float, most: int) -> Iterator[Step
     """Of rows of length 1: the pairs with a cosine of at least `least`, or the `most` closest."""
     budget, best = _MOST_PRODUCTS_FOR_A_PAIR * unit.shape[0] ** 2 / 2, _Best(least, most)
     thresholds = sorted({max(threshold, least) for threshold in _THRESHOLDS}, reverse=True)
+    wants_all = least == thresholds[-1] and most > unit.shape[0]
     rarest_first, n_stages, done = _RarestFirst(unit), len(thresholds), 0.0
     for number, threshold in enumerate(thresholds):
         yield Step(done, best.pairs)
         prefixes = _Prefixes(rarest_first, threshold)
         # The first is begun even if it is dear: it is copies that make it so, and fill the list.
-        if prefixes.n_products > budget:
-            if number:
-                break
-        elif threshold > least == thresholds[-1] and most > unit.shape[0]:
+        is_dear = prefixes.n_products > budget
+        if number and is_dear:
+            break
+        if wants_all and threshold > least and not is_dear:
             continue  # nothing else is likely to fill so long a list, so this pass would be wasted
         earlier, best = best, _Best(threshold, most)
         for share in prefixes.fill(best, 2 * budget):

@@ -118,12 +118,11 @@ class CompareTextsRunner:
 
     def run(self, request: CompareTextsRequest, _progress: Progress) -> CompareTextsResult:
         _check_lengths(request.texts)
-        if request.dictionary == "auto":
-            is_english = _are_english(request.texts)
-            request = replace(request, dictionary="english" if is_english else "texts")
-        if request.dictionary == "english":
+        if request.dictionary in ("auto", "english"):
             words = _english_words(request.texts)
-        else:
+            is_english = request.dictionary == "english" or _are_english(request.texts, words)
+            request = replace(request, dictionary="english" if is_english else "texts")
+        if request.dictionary != "english":
             words = WordRules().words(list(request.texts)).to_lists()
         dictionary = self._dictionary(request)
         first, second = (_vector(each, dictionary, request) for each in words)
@@ -168,9 +167,9 @@ def _english_words(texts: Sequence[str]) -> list[list[str]]:
     return rules.words([_APOSTROPHE.sub("", text) for text in texts]).to_lists()
 
 
-def _are_english(texts: Sequence[str]) -> bool:
+def _are_english(texts: Sequence[str], words: list[list[str]]) -> bool:
     """The dictionary has many foreign words by chance, so a long text's language decides too."""
-    uses = Counter(chain(*_english_words(texts)))
+    uses = Counter(chain(*words))
     n_outside = sum(n for word, n in uses.items() if english_position(word) is None)
     if n_outside > _MOST_OUTSIDE * uses.total():
         return False

@@ -291,10 +291,8 @@ class SimilarDocumentsRunner:
         if n_unknown := int((queries.getnnz(axis=1) == 0).sum()):
             notes.append(f"Queries with no term that has a weight in this corpus: {n_unknown:,}.")
         names = np.array([" ".join(text[:200].split()) for text in texts], object)
-        pairs, score_name = (
-            search(queries, documents, request.k, progress),
-            SCORINGS[request.scoring],
-        )
+        pairs = search(queries, documents, request.k, progress)
+        score_name = SCORINGS[request.scoring]
         columns = {
             "Query": names[pairs.first],
             "Document": matrix.titles[pairs.second],
@@ -325,11 +323,10 @@ def _pair_ranking(
         extent = f"All pairs with a cosine of at least {request.least_cosine:g}: {len(pairs):,}."
     else:
         extent = f"All pairs with a cosine above 0: {len(pairs):,}."
+    other = "Neighbour" if request.view == NEIGHBOURS else "Other document"
     columns = {
         "Document": matrix.titles[pairs.first],
-        "Neighbour" if request.view == NEIGHBOURS else "Other document": matrix.titles[
-            pairs.second
-        ],
+        other: matrix.titles[pairs.second],
         "Cosine": pairs.scores,
         "Row": pairs.first + 1,
         "Other row": pairs.second + 1,

@@ -188,7 +188,9 @@ class OWTermExplorer(BackgroundWidget):
     def show_result(self, result: TermExplorerResult, before: TermExplorerResult | None) -> None:
         matrix, distinctive = result.matrix, result.distinctive
         self.summary.setText(matrix.describe())
-        if not before or before.is_shown is not result.is_shown:
+        has_new_list = not before or before.is_shown is not result.is_shown
+        has_new_ranking = not before or before.terms is not result.terms
+        if has_new_list:
             self.table.model().set_columns(term_columns(result.figures), len(matrix.terms))
             self.filter_terms()
         if not before or before.heatmap is not result.heatmap:
@@ -196,10 +198,11 @@ class OWTermExplorer(BackgroundWidget):
             names = heatmap.titles, matrix.terms[heatmap.terms]
             self.heatmap.show_matrix(heatmap.is_present * np.uint8(1), names)
             self.heatmap.show_classes(matrix.corpus, heatmap.documents)
-        if not before or before.terms is not result.terms:
+        if has_new_ranking:
             self.show_distinctive(result)
             self.Outputs.terms.send(result.terms)
-        self.draw_charts()
+        if has_new_list or has_new_ranking:
+            self.draw_charts()
         self.table.select_rows(result.selected)
         if distinctive:
             self.distinctive.select_rows(

@@ -167,7 +167,7 @@ class CodebookRunner:
             other_forms, related = get(
                 "related",
                 (coded, request.category),
-                lambda: _suggested(suggester, category),
+                lambda: _suggested(suggester, category, members),
             )
         else:
             examples = []
@@ -256,13 +256,14 @@ def _places(category: CategoryMatches, entries: tuple[str, ...]) -> list[tuple[n
     return [(starts, length) for length, starts in category.counted.items()]
 
 
-def _suggested(suggester: Suggester, category: CategoryMatches) -> tuple[Suggestions, Suggestions]:
+def _suggested(
+    suggester: Suggester, category: CategoryMatches, members: np.ndarray
+) -> tuple[Suggestions, Suggestions]:
     """The other forms of its words, and the words that go with it."""
     matched: set[str] = set()
     excluded: set[str] = set()
     for entry, found in category.entries.items():
         (excluded if is_exclusion(entry) else matched).update(found.words)
-    members = category.counts > 0
     forms = suggester.other_forms(members, {word for word in matched if " " not in word})
     known = {*" ".join(matched).split(), *(word for word, _ in forms)}
     return [form for form in forms if form[0] not in excluded], suggester.going_with(members, known)

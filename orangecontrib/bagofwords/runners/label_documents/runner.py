@@ -72,9 +72,8 @@ class Advice:
         best = np.argsort(-scores, kind="stable")[:_N_WORDS]
         words = pool.term_names[row.indices[best[scores[best] > scores.max(initial=0) / 5]]]
         why = f", because of: {', '.join(words)}" if len(words) else ""
-        return sheet.names_of(
-            taught.predicted[text]
-        ), f"{percent(taught.confidences[text])} sure{why}"
+        sureness = percent(taught.confidences[text])
+        return sheet.names_of(taught.predicted[text]), f"{sureness} sure{why}"
 
     def doubted(self) -> np.ndarray:
         """The labelled texts that the model disagrees with, from the firmest down.

@@ -219,7 +219,7 @@ def _shown(matrix: TermMatrix, figures: TermFigures, hides_stop_words: bool) -> 
     language = next(filter(None, bags_languages), None) or language_of(matrix.corpus)
     is_hidden = to_numpy(pc.match_substring_regex(figures.terms, r"^\pN[\pN.,]*$"))
     if language in STOP_LISTS:
-        is_hidden = is_hidden | is_in(figures.terms, sorted(stop_words_of(language, capitals=True)))
+        is_hidden = is_hidden | is_in(figures.terms, stop_words_of(language, capitals=True))
     return every if is_hidden.all() else ~is_hidden
 
 
