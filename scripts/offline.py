@@ -26,7 +26,7 @@ def prepare() -> None:
     import nltk
     import requests
     import serverfiles
-    from AnyQt.QtCore import QT_VERSION
+    from AnyQt.QtCore import QT_VERSION, QSettings
     from orangewidget.settings import set_widget_settings_dir_components
 
     if QT_VERSION < 0x60000:  # without a display it takes a font of 12 points, where Qt 6 takes 9
@@ -34,6 +34,8 @@ def prepare() -> None:
 
     # Widgets must start from their defaults, not from what the user last chose in Orange.
     set_widget_settings_dir_components(_SETTINGS.name, "")
+    QSettings.setDefaultFormat(QSettings.IniFormat)  # File keeps its recent files there
+    QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, _SETTINGS.name)
 
     def no_server(*_args: Any, **_kwargs: Any) -> NoReturn:
         raise requests.ConnectionError("offline")

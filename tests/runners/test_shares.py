@@ -1,4 +1,4 @@
-from datetime import timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 
 import numpy as np
 import pytest
@@ -85,6 +85,8 @@ def test_ratings_and_repeated_texts_are_on_offer_but_no_id_nor_the_answers():
         ["03.04.2025", "01.12.2024"],
         ["3 April 2025", "Dec 31, 2024"],
         ["Thu, 3 Apr 2025 00:10:00 +0200", "Tue, 31 Dec 2024 23:30:00 -0500"],
+        ["Thu Apr 03 00:10:00 CEST 2025", "Tue Dec 31 23:30:00 EST 2024"],
+        ["April 3, 2025 9:00 AM UTC", "Tue Dec 31 2024 23:30:00 GMT-0500"],
     ],
 )
 def test_dates_that_file_left_as_text_are_read_as_they_are_meant(dates):
@@ -106,3 +108,31 @@ def test_a_time_falls_into_the_month_of_its_own_zone():
     when.timezone = timezone(timedelta(hours=9))
     table = with_column(when, [1_735_686_000.0])  # 2024-12-31 23:00 UTC
     assert groups_of(table, "When\tmonth").names == ["2025-01"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["3 March", "May", "today", "n/a", "31.03.202", "0001-01-01", "9999-12-31", "0000-00-00"],
+)
+def test_a_cell_that_names_no_real_year_is_missing(cell):
+    table = with_column(StringVariable("When"), [*["03.04.2025"] * 9, cell])
+    assert groups_of(table, "When\tmonth").names == ["2025-04", "(missing)"]
+
+
+@given(st.lists(st.datetimes(datetime(1000, 1, 1), datetime(2999, 12, 31)), min_size=1, max_size=5))
+def test_dates_of_any_century_fall_into_their_month_however_they_are_stored(moments):
+    epoch, expected = datetime(1970, 1, 1), [f"{moment:%Y-%m}" for moment in moments]
+    columns = [
+        (StringVariable("When"), [moment.strftime(pattern) for moment in moments])
+        for pattern in ("%Y-%m-%d %H:%M", "%d.%m.%Y", "%d %B %Y")
+    ]
+    seconds = [(moment - epoch) // timedelta(seconds=1) + 0.5 for moment in moments]
+    for variable, values in (*columns, (TimeVariable("When", have_date=1), seconds)):
+        groups = groups_of(with_column(variable, values), "When\tmonth")
+        assert [groups.names[number] for number in groups.numbers] == expected
+
+
+def test_times_that_stand_for_no_date_are_missing():
+    never = [datetime(year, 1, 2, tzinfo=UTC).timestamp() for year in (1, 9999)]
+    table = with_column(TimeVariable("When", have_date=1), [0.0, *never, 1e18, np.nan])
+    assert groups_of(table, "When\tyear").names == ["1970", "(missing)"]

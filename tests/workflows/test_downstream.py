@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,13 +10,12 @@ from AnyQt.QtCore import Qt
 from numpy.testing import assert_allclose
 from Orange.evaluation import CA
 from Orange.widgets.unsupervised.owdistances import Cosine
-from Orange.widgets.utils.filedialogs import RecentPath
 from scipy.spatial.distance import cdist
 
 from orangecontrib.bagofwords.bridge.corpus import BagCorpus
 from tests.corpora import names
 from tests.support import TESTS, dense
-from tests.workflows.support import add_bag
+from tests.workflows.support import add_bag, add_file
 
 WORDS = [("transform", {}), ("tokenize", {})]
 STEMS = [*WORDS, ("normalize", {})]
@@ -96,12 +94,14 @@ import sys
 from pathlib import Path
 from scripts import offline
 offline.prepare()
-from Orange.widgets.utils.filedialogs import RecentPath
 from scripts.canvas import Workflow
+from tests.workflows.support import add_file
 folder = Path(sys.argv[1])
 with Workflow() as flow:
-    flow.add("Load Model", recent_paths=[RecentPath(str(folder / "model.pkcls"), None, None)])
-    flow.add("File", recent_paths=[RecentPath(str(folder / "new.tab"), None, None)])
+    loader = flow.add("Load Model")
+    loader.add_path(str(folder / "model.pkcls"))
+    loader.open_file()
+    add_file(flow, folder, folder / "new.tab")
     flow.add("Predictions")
     flow.link("Load Model", "Predictions")
     flow.link("File", "Predictions")
@@ -242,8 +242,7 @@ def test_vocabularies_from_other_widgets(flow, tmp_path, source):
     add_bag(flow, tmp_path, STEMS)
     entries, expected = ["Whales", "the stars"], ["whale", "the star"]
     if source == "File":
-        Path(path := tmp_path / "words.csv").write_text("\n".join(["Words", *entries]))
-        flow.add(source, recent_paths=[RecentPath(str(path), None, None)])
+        add_file(flow, tmp_path, [[cell] for cell in ("Words", *entries)])
     else:
         flow.add(source).words_model.wrap(entries)
         flow[source].commit()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -65,10 +66,10 @@ def judge_classes(examples: Examples, probabilities: np.ndarray, names: Sequence
         sentences.append("The model is right no more often, but it also finds other classes.")
     is_rare = (n_texts < _RARE) & (found < 0.5) & (sizes < sizes.max() / 2)
     if is_rare.any():
-        rare = quoted(names[number] for number in np.flatnonzero(is_rare))
+        rare = quoted(compress(names, is_rare))
         doubts.append(f"Too rare to learn, so that most are missed: {rare}. Label more of them.")
-    if not doubts and len(missed := np.flatnonzero(found < 0.5)):
-        sentences.append(f"It misses most documents of {quoted(names[n] for n in missed)}.")
+    if not doubts and (missed := list(compress(names, found < 0.5))):
+        sentences.append(f"It misses most documents of {quoted(missed)}.")
     wrong = np.flatnonzero(is_tested & ~is_right)
     suspects = wrong[np.argsort(probabilities[wrong, classes[wrong]], kind="stable")]
     return Verdict(sentences + doubts, doubts, found, precise, suspects)

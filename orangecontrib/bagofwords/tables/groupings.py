@@ -7,18 +7,15 @@ import numpy as np
 import pandas as pd
 from Orange.data import Table, Variable
 
-from orangecontrib.bagofwords.core.errors import BagError
+from orangecontrib.bagofwords.tables.dates import PERIODS, period_numbers
 from orangecontrib.bagofwords.tables.roles import Sample
 from orangecontrib.bagofwords.tables.texts import text_variables
 from orangecontrib.bagofwords.tables.variables import as_texts, column_at, is_term
 
-PERIODS = {"month": "M", "quarter": "Q", "year": "Y"}
 MISSING = "(missing)"
 #: A column with more different values than this is an id or a measurement, and no category.
 _MOST_VALUES, _MOST_NUMBERS = 300, 15
 _MOST_COLUMNS = 200
-_CLOCK = r"(?i)\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?( ?[+-]\d\d:?\d\d)?"
-_NUMERIC_DATE = r"^\s*(\d{1,4})([-/.]) ?(\d{1,2})[-/.] ?(\d{1,4})"
 
 
 @dataclass(frozen=True)
@@ -53,9 +50,9 @@ def groups_of(table: Table, grouping: str) -> Groups | None:
     index, variable = next(column for column in _columns(table) if column[1].name == name)
     values = column_at(table, index)
     if unit:
-        periods = _moments(variable, values, unit).to_period(PERIODS[unit])
-        numbers, distinct = pd.factorize(periods, sort=True)
-        names = [str(period).replace("Q", " Q") for period in distinct]
+        period = PERIODS[unit]
+        numbers, distinct = pd.factorize(period_numbers(variable, values, period), sort=True)
+        names = list(map(period.name, distinct))
     elif variable.is_string:
         texts = pd.Series(as_texts(variable, values), dtype=object).str.strip()
         numbers, distinct = pd.factorize(texts.mask(texts == ""), sort=True)
@@ -91,33 +88,3 @@ def _is_category(table: Table, index: int, variable: Variable) -> bool:
     values = pd.unique(values.astype(float))
     values = values[~np.isnan(values)]
     return not variable.is_time and 1 < len(values) <= _MOST_NUMBERS and not (values % 1).any()
-
-
-def _moments(variable: Variable, values: np.ndarray, unit: str) -> pd.DatetimeIndex:
-    """As the user's clock showed them. What is no date is missing."""
-    if variable.is_time:
-        moments = pd.to_datetime(values.astype(float), unit="s", utc=True, errors="coerce")
-        return moments.tz_convert(variable.timezone).tz_localize(None)
-    numbers, distinct = pd.factorize(np.array(as_texts(variable, values), object))
-    texts = pd.Series(distinct, dtype=object)
-    parts = texts.str.extract(_NUMERIC_DATE)
-    first, second, third = (pd.to_numeric(parts[place]) for place in (0, 2, 3))
-    starts_with_year = first > 31
-    is_doubtful = first.notna() & ~starts_with_year
-    day_first, month_first = (first[is_doubtful] > 12).any(), (second[is_doubtful] > 12).any()
-    if not (day_first or month_first):  # no country writes the month first with full stops
-        day_first = (parts[1][is_doubtful] == ".").all()
-    if day_first == month_first and unit != "year":
-        raise BagError(
-            f"In “{variable.name}”, the day cannot be told from the month: "
-            f"“{texts[is_doubtful].iloc[0]}”. Write the dates as 2025-03-31, or as dates in Excel."
-        )
-    year = first.where(starts_with_year, third)
-    year = year.where(year > 99, year + np.where(year > 68, 1900, 2000))
-    month = second.where(starts_with_year | day_first, first) if unit != "year" else 1
-    moments = pd.to_datetime(
-        pd.DataFrame({"year": year, "month": month, "day": 1}), errors="coerce"
-    )
-    in_words = texts[first.isna()].str.replace(_CLOCK, "", regex=True)
-    spelled = pd.to_datetime(in_words, format="mixed", errors="coerce", utc=True)
-    return pd.DatetimeIndex(moments.fillna(spelled.dt.tz_localize(None)))[numbers]
