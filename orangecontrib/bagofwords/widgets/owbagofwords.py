@@ -31,7 +31,7 @@ from orangecontrib.bagofwords.widgets.parts.vocabulary_view import SynonymButton
 class OWBagOfWords(BackgroundWidget):
     name = "Bag of Words"
     description = "Count and weigh the terms of each document, with one column for each term."
-    icon = "icons/BagOfWords.svg"
+    icon = "icons/BagOfWords-symbolic.svg"
     priority = 10
     keywords = "bag of words, bow, tf-idf, tfidf, bm25, n-grams, vectorize, document-term matrix"
 

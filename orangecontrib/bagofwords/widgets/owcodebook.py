@@ -50,7 +50,7 @@ _MOST_NAMED_PROBLEMS, _MOST_REPORTED_ENTRIES = 30, 20
 class OWCodebook(BackgroundWidget):
     name = "Codebook"
     description = "Count categories of words and phrases that you list, and see their shares."
-    icon = "icons/Codebook.svg"
+    icon = "icons/Codebook-symbolic.svg"
     priority = 14
     keywords = "codebook, dictionary, lexicon, liwc, categories, coding, content analysis, survey"
 

@@ -51,7 +51,7 @@ EXAMPLES = {
 class OWCompareTexts(MovablePath, BackgroundWidget):
     name = "Compare Texts"
     description = "See how alike two texts are as bags of words, with the working."
-    icon = "icons/CompareTexts.svg"
+    icon = "icons/CompareTexts-symbolic.svg"
     priority = 90
     keywords = "compare texts, sentences, cosine, similarity, lesson, teach, dictionary"
 

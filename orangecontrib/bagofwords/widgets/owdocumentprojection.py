@@ -51,7 +51,7 @@ N_TERMS, LABEL_CHARACTERS = 10, 27
 class OWDocumentProjection(BackgroundMixin, WindowMixin, OWDataProjectionWidget):
     name = "Document Projection"
     description = "Map documents with PCA, LSA or UMAP, and see the terms behind each axis."
-    icon = "icons/DocumentProjection.svg"
+    icon = "icons/DocumentProjection-symbolic.svg"
     priority = 70
     keywords = "document projection, pca, lsa, lsi, svd, umap, map, loadings"
 

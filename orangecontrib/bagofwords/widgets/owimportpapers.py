@@ -37,7 +37,7 @@ class OWImportPapers(MovablePath, BackgroundWidget):
     description = (
         "Read a folder of PDFs and other documents as clean text, with subfolders as classes."
     )
-    icon = "icons/ImportPapers.svg"
+    icon = "icons/ImportPapers-symbolic.svg"
     priority = 40
     keywords = "import papers, pdf, folder, articles, documents, word, docx, odt, html, markdown"
 

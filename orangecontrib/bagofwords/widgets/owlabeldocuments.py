@@ -38,7 +38,7 @@ LABEL, ACCURACY, SHARES = range(3)
 class OWLabelDocuments(BackgroundWidget):
     name = "Label Documents"
     description = "Code a few documents by hand, and get the rest coded, with shares to trust."
-    icon = "icons/LabelDocuments.svg"
+    icon = "icons/LabelDocuments-symbolic.svg"
     priority = 16
     keywords = "label documents, annotate, code, coding, tag, active learning, survey"
 

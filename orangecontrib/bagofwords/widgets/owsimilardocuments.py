@@ -54,7 +54,7 @@ _MOST_REPORTED_CHARACTERS = 1000
 class OWSimilarDocuments(BackgroundWidget):
     name = "Similar Documents"
     description = "Map which documents are alike, find copies and the closest pairs, and search."
-    icon = "icons/SimilarDocuments.svg"
+    icon = "icons/SimilarDocuments-symbolic.svg"
     priority = 60
     keywords = "similar documents, cosine, clustermap, neighbours, copies, duplicates, search, bm25"
 

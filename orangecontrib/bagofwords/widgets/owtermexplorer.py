@@ -59,7 +59,7 @@ PICTURES = ("top.ci", "top.ci", "heatmap.ci", "contrast.ci")
 class OWTermExplorer(BackgroundWidget):
     name = "Term Explorer"
     description = "See the top terms, where they occur, and which ones set a group apart."
-    icon = "icons/TermExplorer.svg"
+    icon = "icons/TermExplorer-symbolic.svg"
     priority = 50
     keywords = "term explorer, top words, frequency, heatmap, keyness, context, concordance"
 

@@ -54,7 +54,7 @@ _MOST_CLASSES = 100
 class OWTextClassifier(BackgroundWidget):
     name = "Text Classifier"
     description = "Learn a class or a rating from documents' words, and see how good the model is."
-    icon = "icons/TextClassifier.svg"
+    icon = "icons/TextClassifier-symbolic.svg"
     priority = 20
     keywords = "text classifier, svm, logistic regression, naive bayes, nb-svm, sentiment, ridge"
 

@@ -66,7 +66,7 @@ class ThemeCount(Number):
 class OWThemes(BackgroundWidget):
     name = "Themes"
     description = "Find what answers or reviews are about, and how many are about each thing."
-    icon = "icons/Themes.svg"
+    icon = "icons/Themes-symbolic.svg"
     priority = 12
     keywords = "themes, topics, clusters, survey, open answers, reviews, coding, subjects"
 

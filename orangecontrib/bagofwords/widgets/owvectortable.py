@@ -51,7 +51,7 @@ TOKENS, DICTIONARY, VECTOR, GRID, ALL = range(5)
 class OWVectorTable(BackgroundWidget):
     name = "Vector Table"
     description = "Turn a few documents into vectors, step by step, and practise it."
-    icon = "icons/VectorTable.svg"
+    icon = "icons/VectorTable-symbolic.svg"
     priority = 80
     keywords = "vector table, lesson, teach, exercise, steps, tf-idf, dictionary"
 

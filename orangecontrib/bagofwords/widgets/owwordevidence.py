@@ -36,7 +36,7 @@ DOCUMENTS, TYPING = range(2)
 class OWWordEvidence(BackgroundWidget):
     name = "Word Evidence"
     description = "See which words made a model give a document its class or its number."
-    icon = "icons/WordEvidence.svg"
+    icon = "icons/WordEvidence-symbolic.svg"
     priority = 30
     keywords = "word evidence, explain, why, misclassified, highlight, contribution, rating"
 
