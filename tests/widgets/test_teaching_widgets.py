@@ -106,13 +106,20 @@ class TestOWVectorTable(base.BackgroundWidgetTest):
             grid.setCurrentIndex(self.model.index(0, column))
         assert "2 of 12 right. 1 wrong" in self.widget.working.toPlainText()
 
-    def test_the_exercise_and_its_answer_print_on_pages_of_their_own(self):
+    def printed(self):
         path = Path(self.enterContext(tempfile.TemporaryDirectory()), "exercise.pdf")
         printer = QPrinter()
         printer.setOutputFileName(str(path))
         self.widget.print_exercise(printer)
-        exercise, answer = ("".join(p.extract_text().split()) for p in PdfReader(path).pages)
+        return PdfReader(path).pages
+
+    def test_the_exercise_and_its_answer_print_on_pages_of_their_own(self):
+        exercise, answer = ("".join(page.extract_text().split()) for page in self.printed())
         assert "Theowlsees" in exercise and "211111" not in exercise and "211111" in answer
+
+    def test_no_printed_line_is_too_faint_to_see(self):
+        operations = self.printed()[0].get_contents().operations
+        assert max(max(colour) for colour, operator in operations if operator == b"scn") < 0.7
 
     def test_the_grid_is_copied_as_a_table(self):
         QTest.keyClick(self.widget.grid, Qt.Key_C, Qt.ControlModifier)

@@ -12,6 +12,10 @@ from orangecontrib.bagofwords.files.export import csv_cell
 
 Rows = list[list[str]]
 
+#: On each cell: Qt shades a table's own lines, so that they hardly show on paper.
+_LINES = "border: 1px solid #999"
+#: Keeps Excel from taking "1-2" for a date, or "=a" for a formula.
+_AS_TEXT = r'mso-number-format: "\@"; white-space: pre'
 _LATEX = str.maketrans(
     {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -23,16 +27,15 @@ def as_html(rows: Rows, padding: int = 4, n_texts: int = 1) -> str:
     """`n_texts` is how many of the first columns hold text."""
 
     def cell(text: str, is_heading: bool) -> str:
-        if is_heading:  # the format keeps Excel from taking "1-2" for a date, or "=a" for a formula
-            return f"<th style='mso-number-format: \"\\@\"; white-space: pre'>{escape(text)}</th>"
-        return f"<td align='center'>{escape(text)}</td>"
+        if is_heading:
+            return f"<th style='{_LINES}; {_AS_TEXT}'>{escape(text)}</th>"
+        return f"<td align='center' style='{_LINES}'>{escape(text)}</td>"
 
     body = "".join(
         f"<tr>{''.join(cell(text, not r or c < n_texts) for c, text in enumerate(row))}</tr>"
         for r, row in enumerate(rows)
     )
-    style = "border-collapse: collapse; border-color: #999"
-    return f"<table border='1' cellpadding='{padding}' style='{style}'>{body}</table>"
+    return f"<table cellpadding='{padding}' style='border-collapse: collapse'>{body}</table>"
 
 
 def as_tabbed(rows: Rows) -> str:
