@@ -155,7 +155,7 @@ class Merged(Vocabulary):
 
     def columns(self, terms: pa.Array) -> np.ndarray:
         known = Listed(self._forms).columns(terms)
-        columns = np.append(self._columns, NO_COLUMN)[known]
+        columns = np.append(self._columns, np.int32(NO_COLUMN))[known]
         is_new = known == NO_COLUMN
         columns[is_new] = self._by_key.columns(self._rules.keys(terms.filter(is_new)))
         return columns
