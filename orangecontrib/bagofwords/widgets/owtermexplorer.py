@@ -220,13 +220,12 @@ class OWTermExplorer(BackgroundWidget):
             return
         # All three measures would leave the terms no room.
         others = {label for name, label in MEASURES.items() if name != result.request.measure}
-        columns = [
-            Column.of(heading, values[distinctive.ranked], STYLES.get(heading))
+        columns = {
+            heading: values[distinctive.ranked]
             for heading, values in {"Term": result.matrix.terms, **distinctive.columns}.items()
             if heading not in others
-        ]
-        tipped = [replace(each, tip=_TIPS.get(each.heading, "")) for each in columns]
-        self.distinctive.model().set_columns(tipped, len(distinctive.ranked))
+        }
+        self.distinctive.fill(columns, STYLES, tips=_TIPS)
         self.verdict.setText(distinctive.describe())
 
     def clear_result(self) -> None:

@@ -183,6 +183,7 @@ class TableView(QTableView):
         columns: Mapping[str, np.ndarray],
         styles: Mapping[str, str],
         orders: Mapping[str, np.ndarray] | None = None,
+        tips: Mapping[str, str] | None = None,
     ) -> None:
         """Show these arrays. Those with a format in `styles` are numbers.
 
@@ -191,6 +192,9 @@ class TableView(QTableView):
         shown = {name: Column.of(name, v, styles.get(name)) for name, v in columns.items()}
         for name, order in (orders or {}).items():
             shown[name] = replace(shown[name], order=order.view)
+        for name, tip in (tips or {}).items():
+            if name in shown:
+                shown[name] = replace(shown[name], tip=tip)
         self.model().set_columns([*shown.values()], min(map(len, columns.values()), default=0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
