@@ -52,3 +52,13 @@ class TestSharesView(GuiTest):
         self.view.show_shares(shares_of(make_table(["a"] * 2000), ["x", "y"], members, ""))
         assert [row[3] for row in cells_of(self.view.table.model())[1:]] == ["4.3", "3.1"]
         assert self.view.shares.table.get_column("Share (%)").tolist() == [4.3, 3.1]
+
+    def test_bars_become_cells_while_the_window_is_too_narrow_for_them(self):
+        self.view.show_shares(shares_of(self.table, ["x"], self.members, "Age"))
+        self.view.show()
+        self.addCleanup(self.view.hide)
+        self.view.resize(420, 400)
+        assert self.view.chart.numbers == ["90 ▲", "0 ▼"]
+        assert "Each cell is a percentage" in self.view.legend.text()
+        self.view.resize(700, 400)
+        assert self.view.chart.numbers == ["45\xa0%", "90\xa0% ▲", "0\xa0% ▼"]

@@ -20,6 +20,8 @@ _MOST_PANELS, _MOST_NUMBERED = 4, 14
 #: With more codes, a row would be too low for columns.
 _MOST_WITH_COLUMNS = 7
 _LEAST_ROWS, _LABEL_PIXELS = 5, 190
+#: In a narrower panel, the numbers of the bars would run into the next one.
+_PANEL_PIXELS = 95
 _SIGNS = ("", " ▲", " ▼")
 _PALE_GREY = QColor("#bbb")
 
@@ -61,9 +63,9 @@ class SharesChart(pg.PlotItem):
         for side in sides:
             self.getAxis(side).setStyle(tickLength=0, hideOverlappingLabels=False)
             self.getAxis(side).setPen(pg.mkPen(None))
-        self.show_shares(None)
+        self.show_shares(None, 0)
 
-    def show_shares(self, shares: Shares | None) -> None:
+    def show_shares(self, shares: Shares | None, width: int) -> None:
         self.clear()
         self.numbers: list[str] = []
         self.form, self.n_rows = BARS, 0
@@ -74,7 +76,7 @@ class SharesChart(pg.PlotItem):
         codes = np.sort(shares.largest[: MOST_CODES - shares.has_rest])
         if shares.has_rest:
             codes = np.append(codes, len(shares.names) - 1)
-        self.form, self.n_rows = _form_for(shares), len(codes)
+        self.form, self.n_rows = form_for(shares, width), len(codes)
         first = 0 if self.form == BARS else 1  # all documents would look like one more month
         titles = [ALL, *(shares.groups.names if shares.groups else ())][first:]
         self._draw(shares, first, codes)
@@ -165,10 +167,12 @@ class SharesChart(pg.PlotItem):
         self.getAxis("top").setHeight(2 * metrics.height() + 10)
 
 
-def _form_for(shares: Shares) -> str:
+def form_for(shares: Shares, width: int) -> str:
     groups, has_few_codes = shares.groups, len(shares.names) <= _MOST_WITH_COLUMNS
     if groups is None:
         return BARS
     if len(groups.names) > _MOST_PANELS:
         return COLUMNS if has_few_codes else CELLS
-    return COLUMNS if groups.is_time and has_few_codes else BARS
+    if groups.is_time and has_few_codes:
+        return COLUMNS
+    return BARS if width >= _LABEL_PIXELS + _PANEL_PIXELS * (len(groups.names) + 1) else CELLS

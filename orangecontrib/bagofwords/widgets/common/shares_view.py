@@ -5,6 +5,7 @@ from html import escape
 
 import numpy as np
 from AnyQt.QtCore import QLocale, QMimeData, QSignalBlocker
+from AnyQt.QtGui import QResizeEvent
 from AnyQt.QtWidgets import QApplication, QComboBox, QLabel, QVBoxLayout, QWidget
 from Orange.data import Table
 
@@ -15,10 +16,16 @@ from orangecontrib.bagofwords.widgets.common.background import BackgroundWidget
 from orangecontrib.bagofwords.widgets.common.controls import Button, Choice
 from orangecontrib.bagofwords.widgets.common.figure import Figure
 from orangecontrib.bagofwords.widgets.common.layouts import plain_label, row, split
-from orangecontrib.bagofwords.widgets.common.shares_chart import CELLS, COLUMNS, SharesChart
+from orangecontrib.bagofwords.widgets.common.shares_chart import (
+    CELLS,
+    COLUMNS,
+    SharesChart,
+    form_for,
+)
 from orangecontrib.bagofwords.widgets.common.tables import Column, TableModel, TableView
 
 MOST_COPIED_ROWS, _MOST_REPORTED_ROWS = 10_000, 50
+_REPORT_WIDTH = 860
 _STYLES = {heading: f",.{decimals}f" for heading, decimals in DECIMALS.items()}
 _UNDIVIDED = {"": "Nothing"}
 
@@ -64,14 +71,18 @@ class SharesView(QWidget):
 
     def show_shares(self, shares: Shares | None) -> None:
         self.shares = shares
-        self.chart.show_shares(shares)
-        self.figure.setMinimumHeight(self._chart_height(1.4))
+        self._draw()
         self.table.fill(shares.columns if shares else {}, _STYLES)
         self.copy_button.setEnabled(0 < self.table.model().rowCount() <= MOST_COPIED_ROWS)
-        legend = shares.legend(self.chart.form != CELLS) if shares and shares.names else ""
-        if shares and (n_left_out := len(shares.names) - self.chart.n_rows):
-            legend += f" The chart leaves out the {n_left_out:,} smallest."
-        self.legend.setText(legend)
+
+    def _draw(self) -> None:
+        self.chart.show_shares(self.shares, self.width())
+        self.figure.setMinimumHeight(self._chart_height(1.4))
+        self.legend.setText(_legend(self.shares, self.chart))
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        if self.shares and form_for(self.shares, self.width()) != self.chart.form:
+            self._draw()
 
     def _chart_height(self, lines_in_a_row: float) -> int:
         return int((lines_in_a_row * self.chart.n_rows + 4) * self.fontMetrics().height())
@@ -113,7 +124,7 @@ class SharesView(QWidget):
         rows = np.r_[shares.largest, len(shares.largest) : len(shares.names)]
         shown = [name, columns["Documents"], share, interval, *beside]
         widget.report_list(ALL, shown, rows, _MOST_REPORTED_ROWS)
-        if self.chart.form == CELLS:  # else its legend has said so
+        if form_for(shares, _REPORT_WIDTH) == CELLS:  # else its legend has said so
             widget.report_sentences(f"The interval is {shares.meaning_of_interval}.")
         if len(marked := np.flatnonzero(shares.columns.get("Difference", []))):
             overall = dict(zip(shares.names, shares.columns["Share (%)"], strict=False))
@@ -128,10 +139,19 @@ class SharesView(QWidget):
     def _report_chart(self, widget: BackgroundWidget, shares: Shares) -> None:
         """Drawn anew, so that it does not depend on the size of the window."""
         figure = Figure(chart := SharesChart())
-        chart.show_shares(shares)
+        chart.show_shares(shares, _REPORT_WIDTH)
         height = max(self._chart_height(4 if chart.form == COLUMNS else 1.7), 190)
-        figure.resize(860 if shares.groups else 600, height)
+        figure.resize(_REPORT_WIDTH if shares.groups else 600, height)
         figure.resizeEvent(None)
         widget.report_plot(escape(shares.table.name), figure.ci)
-        widget.report_sentences(self.legend.text())
+        widget.report_sentences(_legend(shares, chart))
         figure.deleteLater()
+
+
+def _legend(shares: Shares | None, chart: SharesChart) -> str:
+    if not (shares and shares.names):
+        return ""
+    legend = shares.legend(chart.form != CELLS)
+    if n_left_out := len(shares.names) - chart.n_rows:
+        legend += f" The chart leaves out the {n_left_out:,} smallest."
+    return legend
