@@ -235,3 +235,36 @@ def test_components_of_terms_that_were_chosen_by_class_are_refused(flow, tmp_pat
     flow.link("Logistic Regression:Learner", "Test and Score")
     flow.run()
     assert "with the test documents in view" in flow.messages()["Test and Score"][0]
+
+
+READERS = [
+    *("Bag of Words", "Themes", "Codebook", "Label Documents", "Text Classifier", "Term Explorer"),
+    *("Similar Documents", "Document Projection", "Vector Table", "Compare Texts"),
+]
+
+
+@pytest.mark.parametrize(
+    ("comments", "saved_in", "example"),
+    [
+        (["Номер был чистый", "Ужин отличный", "Ночью было шумно"], "cp1251", "another script"),
+        (["Très bon séjour", "Personnel à côté", "Dîner décevant"], "utf-8", "TrÃ¨s"),
+    ],
+)
+def test_text_in_a_wrong_encoding_is_named_in_every_widget(
+    flow, tmp_path, comments, saved_in, example
+):
+    rows = [["label", "comment", "garbled"]]
+    for number in range(30):
+        text = f"{comments[number % 3]} {number}"
+        rows.append(["abc"[number % 3], text, text.encode(saved_in).decode("cp1252")])
+    add_file(flow, tmp_path, rows, target="label")
+    for title in READERS:
+        flow.add(title, text_columns=["garbled"])
+        flow.link("File", title)
+    flow.run()
+    for title in READERS:
+        (warning,) = flow.messages()[title]
+        assert "“garbled”; its text looks garbled" in warning and example in warning, title
+        flow[title].controls.text_columns.choose(["comment"])
+    flow.run()
+    assert "garbled" not in str(flow.messages())

@@ -44,7 +44,15 @@ _RUN_TOGETHER = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]{35,}")
 
 def why_garbled(text: str) -> str | None:
     """None if the text is plausible, or too short to tell."""
-    causes = [_cause(passage) for passage in _passages(text)]
+    return _verdict([_cause(passage) for passage in _passages(text)])
+
+
+def why_misread(text: str) -> str | None:
+    """Looks for a wrong encoding alone, so it suits text that is no prose."""
+    return _verdict([_wrong_encoding(passage) for passage in _passages(text)])
+
+
+def _verdict(causes: list[tuple[str, str] | None]) -> str | None:
     found = [cause for cause in causes if cause]
     if not found or len(found) < _LEAST_GARBLED * len(causes):
         return None
@@ -66,7 +74,7 @@ def _cause(passage: str) -> tuple[str, str] | None:
     """The cause, and an example from the passage."""
     tokens, words = passage.split(), _WORD.findall(passage)
     n_letters = sum(map(len, words))
-    if not passage.isascii() and (cause := _wrong_encoding(passage, tokens, words)):
+    if cause := _wrong_encoding(passage):
         return cause
     if len(NO_LETTER.findall(passage)) + len(_CONTROL.findall(passage)) > 5 + 0.15 * n_letters:
         return "its fonts do not say which letters they show", ""
@@ -107,7 +115,10 @@ def _usual_pairs() -> set[str]:
     return {pair for pair, count in counts.items() if count >= 4}
 
 
-def _wrong_encoding(passage: str, tokens: list[str], words: list[str]) -> tuple[str, str] | None:
+def _wrong_encoding(passage: str) -> tuple[str, str] | None:
+    if passage.isascii():
+        return None
+    tokens, words = passage.split(), _WORD.findall(passage)
     accented = [word for word in words if word >= "À" and _ALL_ACCENTED.fullmatch(word)]
     if len(accented) > 0.1 * len(words):
         cause = "a wrong encoding gives Western letters for those of another script"

@@ -14,6 +14,7 @@ import numpy as np
 import regex
 from Orange.data import DiscreteVariable, Table, Variable
 
+from orangecontrib.bagofwords.files.plausibility import why_misread
 from orangecontrib.bagofwords.tables.variables import as_texts, column_at, is_term
 
 #: So many rows, spread over the table, decide; of a long text, so many characters.
@@ -56,6 +57,12 @@ class Sample:
     def is_dates(self) -> bool:
         some = self.texts[:50]
         return sum(map(_is_date, some)) > 0.8 * len(some)
+
+    def doubt(self) -> str | None:
+        """File guesses the encoding of a CSV file, and says nothing if it guesses wrong."""
+        why = why_misread(" ".join(text[:_CHARACTERS] for text in self.texts))
+        advice = "Export the data again as an Excel file, or as CSV in UTF-8."
+        return why and f"Check the column “{self.variable.name}”; {why}. {advice}"
 
     def wordiness(self) -> tuple[float, int]:
         """About how many words it has, and how many different ones."""

@@ -14,6 +14,7 @@ from orangecontrib.bagofwords.core.interpreter import SHORT_THREAD_TURNS
 from orangecontrib.bagofwords.core.progress import Progress, is_stopped, stop_point
 from orangecontrib.bagofwords.widgets.common.highlighting import html_table
 from orangecontrib.bagofwords.widgets.common.tables import Column
+from orangecontrib.bagofwords.widgets.common.text_choice import TextChoice
 from orangecontrib.bagofwords.widgets.common.window import WindowMixin
 
 Work = Callable[[Progress], Any]
@@ -83,10 +84,13 @@ class BackgroundMixin(ConcurrentWidgetMixin):
 
     def _show(self, result: Any) -> None:
         before, self.shown = self.shown, result
-        warning = " ".join(self.warnings_of(result))
-        self.Warning.result(warning, shown=bool(warning))
         self.Error.failed.clear()
-        self.show_result(result, before)
+        self.show_result(result, before)  # first, since Orange's plots clear all messages
+        warning = " ".join([*self._text_doubts(), *self.warnings_of(result)])
+        self.Warning.result(warning, shown=bool(warning))
+
+    def _text_doubts(self) -> list[str]:
+        return [doubt for choice in self.findChildren(TextChoice) for doubt in choice.doubts]
 
     def report_without_result(self) -> None:
         failed = self.Error.failed
@@ -97,6 +101,7 @@ class BackgroundMixin(ConcurrentWidgetMixin):
         if self.shown is None:
             self.report_without_result()
         else:
+            self.report_sentences(*self._text_doubts())
             self.report_result(self.shown)
         self.report_raw("</div>")
 

@@ -6,7 +6,7 @@ from AnyQt.QtCore import QSignalBlocker, Signal
 from AnyQt.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QVBoxLayout
 from Orange.data import Table
 
-from orangecontrib.bagofwords.tables.roles import textual_columns
+from orangecontrib.bagofwords.tables.roles import Sample, textual_columns
 from orangecontrib.bagofwords.tables.texts import text_variables
 from orangecontrib.bagofwords.tables.variables import is_term
 from orangecontrib.bagofwords.widgets.common.controls import CheckList
@@ -28,6 +28,7 @@ class TextChoice(QComboBox):
 
     def set_table(self, table: Table | None, follows_bag: bool = False) -> None:
         """With `follows_bag`, there is no choice where the table has term columns."""
+        self._table = table
         self._names: list[str] = []
         self._usual: list[str] = []
         if table is not None and follows_bag and any(map(is_term, table.domain.attributes)):
@@ -44,6 +45,8 @@ class TextChoice(QComboBox):
     def show_value(self, value: Sequence[str]) -> None:
         self._chosen = list(value)
         self._in_force = [name for name in value if name in self._names] or self._usual
+        #: Warnings about the text in force.
+        self.doubts = list(filter(None, map(Sample.doubt, self._samples())))
         self._entries = [[name] for name in self._names]
         if self._in_force not in self._entries:
             self._entries.append(self._in_force)
@@ -53,6 +56,10 @@ class TextChoice(QComboBox):
             if len(self._names) > 1:
                 self.addItem("Several columns…")
             self.setCurrentIndex(self._entries.index(self._in_force))
+
+    def _samples(self) -> list[Sample]:
+        columns = textual_columns(self._table) if self._names else ()
+        return [Sample.of(self._table, i, v) for i, v in columns if v.name in self._in_force]
 
     def choose(self, names: Sequence[str]) -> None:
         self.show_value(names)
