@@ -96,7 +96,7 @@ setup(
         # Its newest release would upgrade the installers' scikit-learn, so the widget installs it.
         "umap": ["umap-learn>=0.5.5"],
         "dev": [
-            # With newer ones, Orange's File misreads old encodings, its Logistic Regression
+            # With newer ones, Orange 3.40's File misreads old encodings, its Logistic Regression
             # ignores L1, and its MDS fails.
             "chardet<6",
             "scikit-learn<1.10",
