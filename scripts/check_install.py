@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 import pip
 from packaging.utils import canonicalize_name
 
-ROOT = Path(__file__).parent.parent
+from scripts.building import ROOT, build
+
 PYTHON = "3.12"
 #: What the installers do not pin is as it was when Orange 3.40 came out.
 BUILT_ON = "2025-12-31"
@@ -138,11 +139,10 @@ def _dry_run(installer: Installer, present: dict[str, str], requirements: list[s
 def main(requirements: list[str]) -> int:
     with TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         if not requirements:
-            build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT]
-            subprocess.run(build, check=True, capture_output=True)
-            twine = [sys.executable, "-m", "twine", "check", "--strict", *Path(folder).iterdir()]
+            archive, wheel = build(Path(folder))
+            twine = [sys.executable, "-m", "twine", "check", "--strict", archive, wheel]
             subprocess.run(twine, check=True)
-            requirements = list(map(str, Path(folder).glob("*.whl")))
+            requirements = [str(wheel)]
         found = list(pool.map(lambda installer: problems(installer, requirements), INSTALLERS))
     for installer, its_problems in zip(INSTALLERS, found, strict=True):
         print(f"{installer.name}: {'; '.join(its_problems) or 'nothing changes or is compiled'}")

@@ -9,7 +9,7 @@ import zipfile
 from importlib.metadata import distributions
 from pathlib import Path
 
-from tests.support import TESTS
+from scripts.building import build
 
 ASK_ORANGE = """
 import json
@@ -33,12 +33,7 @@ print("found", json.dumps({
 
 def test_a_wheel_shows_its_category_icons_examples_and_help(tmp_path):
     source, site, package = tmp_path / "source", tmp_path / "site", "orangecontrib/bagofwords"
-    generated = shutil.ignore_patterns(".*", "help", "build", "dist", "*.egg-info", "__pycache__")
-    shutil.copytree(TESTS.parent, source, ignore=generated)
-    # This builds the source distribution, and the wheel from that.
-    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, source]
-    subprocess.run(build, check=True, capture_output=True)
-    (wheel,) = tmp_path.glob("*-py3-none-any.whl")
+    _, wheel = build(tmp_path)
     zipfile.ZipFile(wheel).extractall(site)
     (installed,) = distributions(path=[str(site)])
     assert installed.metadata["License-Expression"] == "GPL-3.0-or-later"
