@@ -1,7 +1,6 @@
 import contextvars
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -22,14 +21,16 @@ def _own_process():
     WORKER.end()
 
 
-def test_umap_is_umap_learns_with_a_seed_and_leaves_empty_documents_out():
-    with ThreadPoolExecutor() as pool:  # so that both compile at once
-        found = pool.submit(umap_places, sp.vstack([sp.csr_matrix((1, 30)), MATRIX], "csr"), 5, 0.1)
-        from umap import UMAP
+def by_umap_learn():
+    from umap import UMAP
 
-        mapper = UMAP(5, metric="cosine", min_dist=0.1, random_state=0, n_jobs=1)
-        expected = mapper.fit_transform(MATRIX)
-    assert_array_equal(found.result(), np.vstack([[np.nan, np.nan], expected]))
+    return UMAP(5, metric="cosine", min_dist=0.1, random_state=0, n_jobs=1).fit_transform(MATRIX)
+
+
+def test_umap_is_umap_learns_with_a_seed_and_leaves_empty_documents_out():
+    found = umap_places(sp.vstack([sp.csr_matrix((1, 30)), MATRIX], "csr"), 5, 0.1)
+    expected = WORKER.submit(by_umap_learn).result(120)  # there, UMAP is compiled already
+    assert_array_equal(found, np.vstack([[np.nan, np.nan], expected]))
     assert np.isfinite(umap_places(MATRIX[:4], 15, 0)).all()
     with pytest.raises(BagError, match="at least 4 documents"):
         umap_places(MATRIX[:3], 5, 0.1)
