@@ -57,6 +57,10 @@ def with_notes():
     return make_table().add_column(StringVariable("Notes"), notes, to_metas=True)
 
 
+def with_addresses():
+    return make_table(["owl http://t.co/a1", "owl barn www.t.co/b2", "barn ann@t.co", "mouse owl"])
+
+
 def saved(widget):
     return ast.literal_eval(repr(widget.settingsHandler.pack_data(widget)))
 
@@ -164,6 +168,12 @@ class TestOWTermExplorer(base.BackgroundWidgetTest):
         self.finish()
         assert self.widget.by_count.labels[:4] == ["12", "der", "hund", "und"]
 
+    def test_pieces_of_addresses_are_terms_only_if_a_bag_has_counted_them(self):
+        self.send("Corpus", with_addresses())
+        assert sorted(self.widget.shown.matrix.terms) == ["barn", "mouse", "owl"]
+        self.send("Corpus", bag(with_addresses()))
+        assert {"http", "t", "co"} < set(self.widget.shown.matrix.terms)
+
     def test_the_report_gives_the_share_of_documents_with_each_distinctive_term(self):
         texts = ["cat pet"] * 15 + ["pet"] * 5 + ["dog pet"] * 20
         self.send("Corpus", make_corpus(texts, [0] * 20 + [1] * 20))
@@ -266,6 +276,10 @@ class TestOWSimilarDocuments(base.BackgroundWidgetTest):
         assert shared.metas[:, 0].tolist() == ["dog", "bark", "the"]
         assert shared.get_column("Product").sum() == pytest.approx(self.cosines[3, 2])
         assert len(self.widget.list.selected_rows()) == 1
+
+    def test_addresses_are_read_since_they_tell_documents_apart(self):
+        self.send("Corpus", make_table(["see http://a.org/owl", "see http://b.net/barn"]))
+        assert {"owl", "barn"} < set(self.widget.shown.matrix.terms)
 
     def test_neighbours_can_be_looked_up_by_title(self):
         self.widget.controls.view.setCurrentIndex(1)
@@ -453,6 +467,10 @@ class TestOWDocumentProjection(base.BackgroundWidgetTest):
             self.widget.charts[0].labels[0] == names(self.corpus)[self.pca.components_[0].argmax()]
         )
         assert self.report().count("<img") == 2
+
+    def test_pieces_of_addresses_do_not_make_the_axes(self):
+        self.send("Corpus", with_addresses())
+        assert sorted(self.output("Loadings").get_column("Term")) == ["barn", "mouse", "owl"]
 
     def test_the_output_columns_place_new_documents(self):
         domain, new = pickle.loads(pickle.dumps(self.output().domain)), make_table(["A cat barks"])

@@ -123,7 +123,11 @@ def _terms_of(domain: Domain) -> tuple[list[Variable], np.ndarray, list[BagColum
 
 
 def own_bag(
-    table: Table, weighting: Weighting, progress: Progress, text_columns: Sequence[str] = ()
+    table: Table,
+    weighting: Weighting,
+    progress: Progress,
+    text_columns: Sequence[str] = (),
+    drop_urls: bool = False,
 ) -> tuple[TableBag, sp.csr_matrix, Counts]:
     """For a table without term columns: of its tokens if it has any, else of its text."""
     if not text_variables(table := with_text(table, text_columns)):
@@ -131,7 +135,7 @@ def own_bag(
     source = TextSource.of(table)
     recipe = plain_recipe(source, weighting)
     if not source.preprocessing.makes_tokens:  # as a new Bag of Words would read it
-        words = WordRules(language=language_of(table), html=True)
+        words = WordRules(language=language_of(table), html=True, drop_urls=drop_urls)
         recipe = replace(recipe, terms=replace(recipe.terms, words=words))
     counts = source.count(table, recipe.terms, progress)
     return *TableBag.fit(source, recipe, counts), counts

@@ -41,18 +41,28 @@ class TermMatrix:
     note: str | None = None
 
     @classmethod
-    def of(cls, corpus: Table, progress: Progress, text_columns: Sequence[str] = ()) -> TermMatrix:
-        """Its term columns as they are, or else a bag that is made here, of the chosen text."""
+    def of(
+        cls,
+        corpus: Table,
+        progress: Progress,
+        text_columns: Sequence[str] = (),
+        drop_urls: bool = False,
+    ) -> TermMatrix:
+        """Its term columns as they are, or else a bag that is made here, of the chosen text.
+
+        An address tells two documents apart, but not what they are about: without `drop_urls`,
+        "http", "t" and "co" are among the top terms of any tweets.
+        """
         if not len(corpus):
             raise BagError("The corpus has no documents.")
         found = TermColumns.of(corpus, progress)
         if found.origin is Origin.ABSENT:
-            return cls._made_here(corpus, progress, text_columns)
+            return cls._made_here(corpus, progress, text_columns, drop_urls)
         has_gaps = not np.isfinite(found.values.data).all()
         is_partly_traced = 0 < sum(len(part.places) for part in found.named) < len(found.variables)
         if (has_gaps or is_partly_traced) and text_variables(corpus):
             note = "The term columns are pieced together from several bags, so they are not used."
-            return replace(cls._made_here(corpus, progress), note=note)
+            return replace(cls._made_here(corpus, progress, (), drop_urls), note=note)
         if has_gaps:
             raise BagError("Some term columns have missing values. Use a new Bag of Words.")
         found.values.eliminate_zeros()
@@ -60,9 +70,9 @@ class TermMatrix:
 
     @classmethod
     def _made_here(
-        cls, corpus: Table, progress: Progress, text_columns: Sequence[str] = ()
+        cls, corpus: Table, progress: Progress, text_columns: Sequence[str], drop_urls: bool
     ) -> TermMatrix:
-        bag, weights, counts = own_bag(corpus, TF_IDF, progress, text_columns)
+        bag, weights, counts = own_bag(corpus, TF_IDF, progress, text_columns, drop_urls)
         vocabulary = bag.fitted.vocabulary
         every = np.arange(len(vocabulary))
         return cls(

@@ -99,7 +99,9 @@ class DocumentProjectionRunner:
     ) -> DocumentProjectionResult:
         start, rest = part_of(progress, 0, 0.2), part_of(progress, 0.2, 1)
         texts = request.text_columns
-        matrix = self._cache.get("matrix", texts, lambda: TermMatrix.of(self.corpus, start, texts))
+        matrix = self._cache.get(
+            "matrix", texts, lambda: TermMatrix.of(self.corpus, start, texts, drop_urls=True)
+        )
         components, loadings, sweep, values = None, None, {}, []
         if request.method == "umap":
             places, names = self._umap(matrix, request), ["UMAP-x", "UMAP-y"]

@@ -116,7 +116,9 @@ class TermExplorerRunner:
 
     def run(self, request: TermExplorerRequest, progress: Progress) -> TermExplorerResult:
         text = request.text_columns
-        matrix = self._cache.get("matrix", text, lambda: TermMatrix.of(self.corpus, progress, text))
+        matrix = self._cache.get(
+            "matrix", text, lambda: TermMatrix.of(self.corpus, progress, text, drop_urls=True)
+        )
         warnings = list(matrix.warnings())
         if (counts := matrix.counts) is None:
             counts = self._cache.get(

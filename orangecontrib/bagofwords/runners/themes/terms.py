@@ -65,7 +65,7 @@ class ThemeTerms:
 
     @classmethod
     def of_bag(cls, corpus: Table, language: str | None, progress: Progress) -> ThemeTerms:
-        matrix = TermMatrix.of(corpus, progress)
+        matrix = TermMatrix.of(corpus, progress, drop_urls=True)
         reader: Reader
         if matrix.parts and matrix.counts is not None:
             reader, keys = BagReader(tuple(part.bag for part in matrix.parts)), matrix.terms.copy()
