@@ -105,10 +105,10 @@ class CodebookPage(QWidget):
         layout.addWidget(self.categories)
         layout.addLayout(row(self.add_button, self.remove_button))
         row(QLabel("Name:"), self.name, parent=naming)
-        editing = split(left, column(naming, self.entries), [5, 6])
+        editing = split(left, column(naming, self.entries), [1, 1])
         offers = split(self.related, self.uncovered, [1, 1], vertical=True)
         layout = QVBoxLayout(self)
-        layout.addWidget(split(split(editing, self.examples, [1, 1], True), offers, [3, 1]), 1)
+        layout.addWidget(split(split(editing, self.examples, [1, 1], True), offers, [8, 3]), 1)
         layout.addWidget(self.coverage)
 
     def selected_categories(self) -> list[str | None]:

@@ -93,7 +93,7 @@ class ThemeView(QWidget):
         self.documents.setItemDelegateForColumn(0, self._lines)
         self.documents.horizontalHeader().hide()
         self.documents.selected.connect(self._show_document)
-        self.reader.setPlaceholderText("Select a document to read it, or to move it.")
+        self.reader.setPlaceholderText("Select a document.")
         self.heading, self.menu = plain_label(), QMenu(self)
         self.move_button = Button("Move To", toolTip="Put the selected documents in another theme.")
         self.move_button.setMenu(self.menu)
