@@ -16,7 +16,7 @@ from Orange.widgets.widget import Input, Output
 from orangecontrib.text import Corpus
 
 from orangecontrib.bagofwords.bridge.learner import TextLearner
-from orangecontrib.bagofwords.core.wording import percent
+from orangecontrib.bagofwords.core.wording import sureness
 from orangecontrib.bagofwords.runners.word_evidence.predictions import Predictions
 from orangecontrib.bagofwords.runners.word_evidence.runner import (
     WordEvidenceRequest,
@@ -228,11 +228,11 @@ def _class_columns(documents: Predictions, classes: tuple[str, ...]) -> list[Col
         return Column(heading, lambda number: labels[numbers[number]], order)
 
     chances = documents.probabilities[np.arange(len(documents.predicted)), documents.predicted]
-    sureness = Column.of("Probability", chances, ".2f")
+    probability = Column.of("Probability", chances, ".2f")
     return [
         named("True class", documents.true),
         named("Predicted", documents.predicted),
-        replace(sureness, text=lambda number: percent(chances[number])),
+        replace(probability, text=lambda number: sureness(chances[number])),
     ]
 
 

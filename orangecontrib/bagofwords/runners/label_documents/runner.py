@@ -16,7 +16,7 @@ from orangecontrib.bagofwords.analysis.labelling.progress import LEAST_SAMPLE, C
 from orangecontrib.bagofwords.bridge.learner import TextModel
 from orangecontrib.bagofwords.core.progress import Progress, no_progress, part_of
 from orangecontrib.bagofwords.core.stages import StageCache
-from orangecontrib.bagofwords.core.wording import counted, percent
+from orangecontrib.bagofwords.core.wording import counted, sureness
 from orangecontrib.bagofwords.runners.label_documents.labels import Labels
 from orangecontrib.bagofwords.runners.label_documents.outputs import Coding
 from orangecontrib.bagofwords.runners.label_documents.pool import BLANK, Pool
@@ -72,8 +72,8 @@ class Advice:
         best = np.argsort(-scores, kind="stable")[:_N_WORDS]
         words = pool.term_names[row.indices[best[scores[best] > scores.max(initial=0) / 5]]]
         why = f", because of: {', '.join(words)}" if len(words) else ""
-        sureness = percent(taught.confidences[text])
-        return sheet.names_of(taught.predicted[text]), f"{sureness} sure{why}"
+        how_sure = sureness(taught.confidences[text])
+        return sheet.names_of(taught.predicted[text]), f"{how_sure} sure{why}"
 
     def doubted(self) -> np.ndarray:
         """The labelled texts that the model disagrees with, from the firmest down.

@@ -6,7 +6,7 @@ import numpy as np
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QLabel, QVBoxLayout, QWidget
 
-from orangecontrib.bagofwords.core.wording import percent
+from orangecontrib.bagofwords.core.wording import sureness
 from orangecontrib.bagofwords.runners.word_evidence.linear_models import LinearModel
 from orangecontrib.bagofwords.runners.word_evidence.runner import Explanation
 from orangecontrib.bagofwords.widgets.common.bar_chart import BarChart
@@ -126,7 +126,7 @@ def _class_verdict(explanation: Explanation, model: LinearModel) -> str:
     assert documents.probabilities is not None
     predicted, true = documents.predicted[row], documents.true[row]
     verdict = f"Predicted <b>{escape(classes[predicted])}</b>"
-    verdict += f" ({percent(documents.probabilities[row, predicted])})"
+    verdict += f" ({sureness(documents.probabilities[row, predicted])})"
     if true >= 0:
         verdict += ", rightly" if true == predicted else f", but is <b>{escape(classes[true])}</b>"
     if not explanation.has_known_words:
