@@ -1,14 +1,12 @@
-PYTHON ?= python3
 BIN = .venv/bin
 
 .PHONY: setup demo test test-oldest test-windows check-install lint benchmark screenshots
 
 setup: .venv/installed
 
-.venv/installed: setup.py pyproject.toml scripts/system-packages.sh
+.venv/installed: setup.py pyproject.toml .python-version scripts/environment.sh scripts/system-packages.sh
 	sh scripts/system-packages.sh
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet uv
+	sh scripts/environment.sh
 	$(BIN)/uv pip install --quiet --python .venv --editable '.[qt,umap,dev]'
 	touch $@
 
@@ -19,7 +17,7 @@ test: setup
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
 
 test-oldest: setup
-	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-oldest
+	$(BIN)/uv venv --quiet --clear --no-project --python 3.11 .venv-oldest
 	$(BIN)/uv pip install --quiet --python .venv-oldest --editable '.[umap,dev]' -r scripts/oldest.txt
 	.venv-oldest/bin/python -m pytest -q -n auto --maxprocesses 4
 

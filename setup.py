@@ -50,6 +50,7 @@ setup(
         "Topic :: Scientific/Engineering :: Information Analysis",
         "Topic :: Text Processing :: Linguistic",
     ],
+    # We run inside the Python that the user's Orange came with, so this is Orange's own floor.
     python_requires=">=3.11",
     packages=find_namespace_packages(
         include=[PACKAGE, f"{PACKAGE}.*"], exclude=[f"{PACKAGE}.help", f"{PACKAGE}.help.*"]
@@ -96,9 +97,7 @@ setup(
         # Its newest release would upgrade the installers' scikit-learn, so the widget installs it.
         "umap": ["umap-learn>=0.5.5"],
         "dev": [
-            # With newer ones, Orange 3.40's File misreads old encodings, its Logistic Regression
-            # ignores L1, and its MDS fails.
-            "chardet<6",
+            # Orange 3.40 accepts scikit-learn 1.10, but does not work with it.
             "scikit-learn<1.10",
             # To keep the newest NumPy, uv would go back to a beta that does not work with it.
             "numba>=0.63",

@@ -22,6 +22,10 @@ def prepare() -> None:
         os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(os.environ["WINDIR"], "Fonts"))
     allow_root()
 
+    # Qt would load the system's expat, which can be too old for a Python from conda-forge.
+    import pyexpat  # noqa: F401
+
+    # isort: split
     import AnyQt.QtWebEngineWidgets  # noqa: F401 - Qt wants it before the application exists
     import nltk
     import requests

@@ -238,7 +238,7 @@ def _class_columns(documents: Predictions, classes: tuple[str, ...]) -> list[Col
 
 def _number_columns(documents: Predictions) -> list[Column]:
     true, predicted = documents.true, documents.predicted
-    style = f",.{decimals_for(abs(predicted).max())}f"
+    style = f",.{decimals_for(float(abs(predicted).max()))}f"
     errors = Column.of("Error", abs(predicted - true), style)
     return [
         Column.of("True value", true, style),

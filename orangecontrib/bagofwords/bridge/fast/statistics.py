@@ -149,8 +149,8 @@ def _tallied(
 
     def tally(weights: np.ndarray | None) -> np.ndarray:
         of_cells = None if weights is None else weights[rows]
-        sums = np.bincount(cells, of_cells, (n_classes + 1) * starts[-1])
-        sums = sums.reshape(n_classes + 1, -1).astype(float, copy=False)
+        flat = np.bincount(cells, of_cells, (n_classes + 1) * starts[-1])
+        sums = flat.reshape(n_classes + 1, -1).astype(float, copy=False)
         of_class = np.bincount(classes, weights, n_classes + 1)[:, None]
         sums[:, starts[:-1]] += of_class - np.add.reduceat(sums, starts[:-1], axis=1)
         return sums
